@@ -1,0 +1,30 @@
+"""Bayesian linear regression (Bishop, PRML 3.3 and 3.5) on numpy and scipy alone."""
+
+from seqbayes_core.basis import BASES, Basis, Fourier, Gaussian, Polynomial, Sigmoid
+from seqbayes_core.belief import Belief
+from seqbayes_core.evidence import log_evidence, maximise_evidence, maximise_noise_precision
+from seqbayes_core.history import History
+from seqbayes_core.likelihood import Likelihood, integrated_likelihood
+from seqbayes_core.linalg import Array
+from seqbayes_core.model import Model, Scale
+from seqbayes_core.tempering import TemperedPath
+
+__all__ = [
+    "BASES",
+    "Array",
+    "Basis",
+    "Belief",
+    "Fourier",
+    "Gaussian",
+    "History",
+    "Likelihood",
+    "Model",
+    "Polynomial",
+    "Scale",
+    "Sigmoid",
+    "TemperedPath",
+    "integrated_likelihood",
+    "log_evidence",
+    "maximise_evidence",
+    "maximise_noise_precision",
+]

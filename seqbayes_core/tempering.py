@@ -1,0 +1,47 @@
+"""The path from a prior to its posterior on which every point is a true posterior."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from seqbayes_core.belief import Belief
+from seqbayes_core.linalg import Array, solve
+
+
+@dataclass(frozen=True, eq=False)
+class TemperedPath:
+    """start^(1−τ) × end^τ. Where `end` is a posterior of `start`, that is prior × likelihood^τ."""
+
+    start: Belief
+    end: Belief
+
+    def at(self, tau: float) -> Belief:
+        return Belief.from_rows(np.vstack([np.sqrt(1 - tau) * self.start.rows, np.sqrt(tau) * self.end.rows]))
+
+    def tau(self, progress: float) -> float:
+        """The τ at which the narrowing is `progress` of the way done; τ itself would look like a snap.
+
+        For one observation the standard deviation along φ moves linearly; for a batch, log det S does.
+        """
+        gains = self._gains
+        if gains.size == 0 or progress in (0, 1):
+            return progress
+        if gains.size == 1:
+            sd = 1 - progress + progress / np.sqrt(1 + gains[0])
+            return float(np.clip((sd**-2 - 1) / gains[0], 0, 1))
+        # log det is concave in τ, so Newton's method climbs to the answer from τ = 0 without overshooting.
+        goal, tau = progress * np.log1p(gains).sum(), 0.0
+        for _ in range(200):
+            short = goal - np.log1p(tau * gains).sum()
+            if abs(short) < 1e-12:
+                break
+            tau = float(np.clip(tau + short / np.sum(gains / (1 + tau * gains)), 0, 1))
+        return tau
+
+    @cached_property
+    def _gains(self) -> Array:
+        """λ − 1 for each direction in which the precision is multiplied by a λ other than 1."""
+        growth = np.linalg.svd(solve(self.start.root, self.end.root.T, transposed=True), compute_uv=False)
+        gains = np.maximum(growth**2, 1e-15) - 1
+        return np.asarray(gains[np.abs(gains) > 1e-9 * growth.max()])
