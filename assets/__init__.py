@@ -1,0 +1,1 @@
+"""Presets, themes, wording and the HTML player: data, no logic."""

@@ -1,0 +1,1 @@
+"""Lecture animations of sequential Bayesian linear regression."""

@@ -1,0 +1,1 @@
+"""One module a format. Exporters read only the manifest, clips and stills."""

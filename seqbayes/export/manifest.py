@@ -1,0 +1,49 @@
+"""What stands between rendering and exporting."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from PIL.Image import Image
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One beat. Its first frame is the last frame of the beat before it in the same scene."""
+
+    id: str  # "<scene>.<step>", such as "update.band-1"; unique, and safe in a file name
+    scene: str  # "update"; a second scene of that kind is "update2"
+    chapter: str  # the scene's heading, in the lecture's language
+    frames: int
+    caption: str  # the line on screen; empty where there is none
+    notes: str  # what to point at and what to ask the class; may be empty
+    starts_slide: bool  # whether a presenter would click before it; true of each scene's first beat
+
+
+@dataclass(frozen=True)
+class Manifest:
+    title: str
+    language: str
+    background: str  # "#rrggbb"
+    fps: int
+    width: int
+    height: int
+    beats: tuple[Entry, ...]
+    loops: tuple[Entry, ...] = ()  # seamless idle loops, on request; each starts from its scene's last frame
+
+
+class Footage(Protocol):
+    """A rendered lecture."""
+
+    @property
+    def manifest(self) -> Manifest: ...
+
+    def write_video(self, beats: Sequence[Entry], path: Path) -> None:
+        """Join beats into one MP4 without re-encoding, with a chapter for each scene if there are several."""
+
+    def first_frame(self, beat: Entry) -> Image:
+        """The frame as drawn, losslessly, in RGB."""
+
+    def last_frame(self, beat: Entry) -> Image:
+        """The frame as drawn, losslessly, in RGB."""

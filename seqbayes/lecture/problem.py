@@ -1,0 +1,41 @@
+"""The regression problem that one scene shows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from seqbayes.lecture.schema import Range, Settings
+from seqbayes_core import Array, Belief, History, Model
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Settings with every default worked out and the data read. x and t are in the user's units, in arrival order."""
+
+    settings: Settings
+    model: Model
+    prior: Belief
+    alpha: float | None  # None unless the prior's covariance is I/α
+    x: Array
+    t: Array
+    x_range: Range
+    colors: dict[str, str]  # every name in `Colors`, as "#rrggbb": the theme under the lecture's own colours
+    truth: Callable[[Array], Array] | None = None
+    truth_weights: Array | None = None  # only where the model can express the truth
+    x_header: str | None = None
+    t_header: str | None = None
+    x_is_date: bool = False  # x is then in decimal years
+    standardized: bool = False
+    noise_estimated: bool = False
+    variants: tuple["Problem", ...] = ()  # for `compare`: one for each variant, on the same observations
+    label: str | None = None  # a variant's own label
+    messages: tuple[str, ...] = ()  # what the lecturer should be told: skipped rows, an estimated noise level
+
+    @property
+    def n(self) -> int:
+        return self.x.size
+
+    @cached_property
+    def history(self) -> History:
+        model = self.model
+        return History(self.prior, model.features(self.x), model.t_scale.to_model(self.t), model.beta)

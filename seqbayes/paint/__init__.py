@@ -1,0 +1,1 @@
+"""From marks to pixels: shapes, type and a canvas that repaints only what changed."""
