@@ -1,103 +1,212 @@
-"""Every setting of a lecture file."""
+"""Every setting of a lecture file. Error messages and the file that `seqbayes init` writes come from here."""
 
-from typing import Literal
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
-Range = tuple[float, float]
+from seqbayes.lecture import kinds
+from seqbayes.lecture.kinds import MAX_CURVES, MAX_ROWS, MAX_WEIGHTS, Number, Positive, Whole
+from seqbayes.lecture.kinds import Range as Range
+from seqbayes.lecture.truth import FUNCTIONS
+
+VERSION = 1
+
+
+def setting(description: str, takes: str, default: object = None, example: object = None) -> Any:
+    """A field. `takes` completes "it must be …"; the words that it quotes are offered for a misspelt value."""
+    shown = default if example is None else example
+    return Field(default, description=description, examples=[shown], json_schema_extra={"takes": takes})
+
+
+def _one_of(words: Iterable[str]) -> str:
+    *others, last = (f'"{word}"' for word in words)
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def _text(description: str, length: int, example: str) -> Any:
+    return setting(description, f"text of at most {length} characters", example=example)
+
+
+def _color(description: str, example: str) -> Any:
+    return setting(description, "a colour written #rrggbb or #rgb", example=example)
+
+
+_POSITIVE = "a positive number"
+_SWITCH = "true or false"
+_RANGE = "[low, high]"
+_COLUMN = "a name, or a number from 1"
+_ORDERS = _one_of(["given", "shuffled", "sorted", "reversed"])
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
 class ModelSettings(Section):
-    basis: Literal["polynomial", "gaussian", "sigmoid", "fourier"] = "polynomial"
-    size: int | None = None
-    width: float | None = None
-    alpha: float | Literal["evidence"] | None = None
-    prior_mean: tuple[float, ...] | None = None
-    prior_covariance: tuple[tuple[float, ...], ...] | None = None
-    noise_sd: float | None = None
-    beta: float | None = None
-    standardize: bool | None = None
+    """The basis, the prior and the noise."""
+
+    basis: Literal["polynomial", "gaussian", "sigmoid", "fourier"] = setting(
+        "The basis functions; the first is always the bias, 1",
+        _one_of(["polynomial", "gaussian", "sigmoid", "fourier"]),
+        "polynomial",
+    )
+    size: Annotated[Whole, Field(ge=1, le=MAX_WEIGHTS)] | None = setting(
+        "M, the number of weights, bias included", f"a whole number from 1 to {MAX_WEIGHTS}", example=2
+    )
+    width: Positive | None = setting("Width of a Gaussian or sigmoid, in the units of x", _POSITIVE, example=0.2)
+    alpha: Positive | Literal["evidence"] | None = setting(
+        "Precision of the prior, whose covariance is I/alpha", f'{_POSITIVE} or "evidence"', example=2.0
+    )
+    prior_mean: kinds.Vector | None = setting("Mean of the prior", "a list of M numbers", example=[0.0, 0.0])
+    prior_covariance: tuple[kinds.Vector, ...] | None = setting(
+        "Covariance of the prior, instead of alpha", "M rows of M numbers", example=[[0.5, 0.0], [0.0, 0.5]]
+    )
+    noise_sd: Positive | None = setting("The noise that the model assumes, in the units of t", _POSITIVE, example=0.2)
+    beta: Positive | None = setting("Noise precision 1/noise_sd², instead of noise_sd", _POSITIVE, example=25.0)
+    standardize: bool | None = setting(
+        "Scale x and t before the basis and prior apply; on for a data file", _SWITCH, example=False
+    )
 
 
 class DataSettings(Section):
-    truth: tuple[float, ...] | str | None = None
-    n: int | None = None
-    noise_sd: float | None = None
-    points: tuple[Range, ...] | None = None
-    file: str | None = None
-    x: str | int | None = None
-    t: str | int | None = None
-    x_range: Range | None = None
-    order: Literal["given", "shuffled", "sorted", "reversed"] = "given"
+    """The observations: truth and n, or points, or file with x and t."""
+
+    truth: kinds.Vector | str | None = setting(
+        "The true curve", f"a list of polynomial coefficients, constant first, {_one_of(FUNCTIONS)}", example="sine"
+    )
+    n: Annotated[Whole, Field(le=MAX_ROWS)] | None = setting(
+        "How many observations to generate, or to keep", f"a whole number from 0 to {MAX_ROWS:,}", example=20
+    )
+    noise_sd: Annotated[Number, Field(ge=0)] | None = setting(
+        "Noise of generated data, if it is not the model's", "a number, 0 or more", example=0.2
+    )
+    points: Annotated[tuple[tuple[Number, Number], ...], Field(max_length=MAX_ROWS)] | None = setting(
+        "Observations typed in", f"a list of at most {MAX_ROWS:,} pairs [x, t]", example=[[-0.5, -0.6], [0.8, 0.1]]
+    )
+    file: kinds.Text | None = setting(
+        "A CSV, text or xlsx table, relative to the lecture file", "a path", example="data.csv"
+    )
+    x: kinds.NameOrNumber | None = setting("The file's column of inputs", _COLUMN, example=1)
+    t: kinds.NameOrNumber | None = setting("The file's column of targets", _COLUMN, example=2)
+    sheet: kinds.NameOrNumber | None = setting("The workbook's sheet", _COLUMN, example=1)
+    missing: kinds.Markers = setting(
+        "What marks a missing value, besides NA and an empty cell", "a number, a text or a list of them", (), -99.99
+    )
+    encoding: kinds.Text | None = setting(
+        "The file's encoding, if not UTF-8, UTF-16, Shift_JIS or Windows-1252", "an encoding's name", example="euc-jp"
+    )
+    decimal: Literal[".", ","] | None = setting(
+        "The file's decimal mark, where 1,234 could be read two ways", _one_of(".,"), example=","
+    )
+    date_format: kinds.Text | None = setting(
+        "How the file writes dates, where 01/02/2024 could be read two ways", "a strptime format", example="%d/%m/%Y"
+    )
+    x_range: kinds.Interval | None = setting(
+        "Where x is generated, the basis centres lie, and one Fourier period runs", _RANGE, example=[-1.0, 1.0]
+    )
+    order: kinds.Order = setting("The order in which observations arrive", _ORDERS, "given")
 
 
 class ViewSettings(Section):
-    curves: int = 100
-    band: float = 1.0
-    weights: tuple[int, int] | None = None
-    weight_range: tuple[Range, Range] | None = None
-    x_range: Range | None = None
-    t_range: Range | None = None
-    x_label: str | None = None
-    t_label: str | None = None
-    x_unit: str | None = None
-    t_unit: str | None = None
-    font: str | None = None
-    columns: int = 6
-    proof_from: int = 2
-    slice_at: float | None = None
+    """What the panels show."""
+
+    curves: Annotated[Whole, Field(le=MAX_CURVES)] = setting(
+        "How many sampled curves to draw", f"a whole number from 0 to {MAX_CURVES:,}", 100
+    )
+    band: Annotated[Positive, Field(le=10)] = setting(
+        "Half-width of the predictive band, in standard deviations", f"{_POSITIVE} up to 10", 1.0
+    )
+    weights: kinds.WeightPair | None = setting(
+        "The weights on the axes of weight space", "two different whole numbers, from 0", example=[0, 1]
+    )
+    weight_range: kinds.Intervals | None = setting(
+        "Fixed axes for weight space", f"{_RANGE}, or one such range for each axis", example=[-1.0, 1.0]
+    )
+    x_range: kinds.Interval | None = setting("Fixed x axis", _RANGE, example=[-1.0, 1.0])
+    t_range: kinds.Interval | None = setting("Fixed t axis", _RANGE, example=[-1.0, 1.0])
+    x_label: kinds.AxisLabel | None = _text("Name of the x axis", 40, "speed")
+    t_label: kinds.AxisLabel | None = _text("Name of the t axis", 40, "distance")
+    x_unit: kinds.Unit | None = _text("Unit of x", 16, "mph")
+    t_unit: kinds.Unit | None = _text("Unit of t", 16, "ft")
+    font: kinds.Title | None = _text("An installed font family for the words", 80, "DejaVu Sans")
+    columns: Annotated[Whole, Field(ge=1, le=6)] = setting(
+        "The most columns of the overview", "a whole number from 1 to 6", 6
+    )
+    proof_from: Whole = setting("The N from which the proof's plot updates", "a whole number, 0 or more", 2)
+    slice_at: Number | None = setting("The x at which the predictive distribution is sliced", "a number", example=0.5)
 
 
 class Colors(Section):
-    background: str | None = None
-    panel: str | None = None
-    text: str | None = None
-    muted: str | None = None
-    prior: str | None = None
-    likelihood: str | None = None
-    posterior: str | None = None
-    data: str | None = None
-    truth: str | None = None
-    highlight: str | None = None
+    """Colours that replace the theme's."""
+
+    background: kinds.Color | None = _color("Behind everything", "#101010")
+    panel: kinds.Color | None = _color("Inside the axes", "#202020")
+    text: kinds.Color | None = _color("Words and formulas", "#ffffff")
+    muted: kinds.Color | None = _color("Axes and asides", "#aaaaaa")
+    prior: kinds.Color | None = _color("The prior", "#cc79a7")
+    likelihood: kinds.Color | None = _color("The likelihood", "#e69f00")
+    posterior: kinds.Color | None = _color("The posterior and its curves", "#56b4e9")
+    data: kinds.Color | None = _color("Observations", "#ffffff")
+    truth: kinds.Color | None = _color("The true curve and weights", "#d55e00")
+    highlight: kinds.Color | None = _color("Whatever is being pointed at", "#f0e442")
 
 
 class Notation(Section):
-    target: Literal["t", "y"] = "t"
-    weights: Literal["w", "theta"] = "w"
-    noise: Literal["beta", "sigma"] = "beta"
-    equation_numbers: bool = True
+    """The symbols in every formula and label."""
+
+    target: Literal["t", "y"] = setting("The target's letter", _one_of("ty"), "t")
+    weights: Literal["w", "theta"] = setting("The weights' letter", _one_of(["w", "theta"]), "w")
+    noise: Literal["beta", "sigma"] = setting("Noise as β or as 1/σ²", _one_of(["beta", "sigma"]), "beta")
+    equation_numbers: bool = setting("Show PRML's equation numbers", _SWITCH, True)
 
 
 class Pacing(Section):
-    speed: float = 1.0
-    hold: float = 1.0
-    slow: int = 2
-    brisk: int = 3
+    """How fast the lecture plays."""
+
+    speed: Annotated[Number, Field(ge=0.01, le=100)] = setting(
+        "2 plays twice as fast", "a number from 0.01 to 100", 1.0
+    )
+    hold: Annotated[Number, Field(ge=0, le=100)] = setting(
+        "Scales every still pause; 0 leaves only moving frames", "a number from 0 to 100", 1.0
+    )
+    slow: Annotated[Whole, Field(le=MAX_ROWS)] = setting(
+        "How many observations play slowly, step by step", f"a whole number from 0 to {MAX_ROWS:,}", 2
+    )
+    brisk: Annotated[Whole, Field(le=MAX_ROWS)] = setting(
+        "How many more play briskly, before the rest come in batches", f"a whole number from 0 to {MAX_ROWS:,}", 3
+    )
 
 
 class Variant(Section):
-    label: str | None = None
+    label: kinds.VariantLabel | None = _text("Its heading", 30, "A strong prior")
     model: ModelSettings = ModelSettings()
-    order: Literal["given", "shuffled", "sorted", "reversed"] | None = None
+    order: kinds.Order | None = setting("Its order of arrival", _ORDERS, example="reversed")
 
 
 class Settings(Section):
     """The settings in force for one scene."""
 
-    title: str | None = None
-    subtitle: str | None = None
-    language: str = "en"
-    theme: str = "dark"
-    seed: int = 0
+    title: kinds.Title | None = _text("The lecture's title", 80, "Sequential Bayesian learning")
+    subtitle: kinds.Sentence | None = _text("A line under the title", 120, "Week 3")
+    language: kinds.Language = setting("The language of the wording", _one_of(kinds.LANGUAGES), "en")
+    theme: kinds.Theme = setting("The colours", f"a .toml file of colours, {_one_of(kinds.THEMES)}", "dark")
+    seed: Whole = setting("Decides generated data, shuffling and sampled curves", "a whole number, 0 or more", 0)
     model: ModelSettings = ModelSettings()
     data: DataSettings = DataSettings()
     view: ViewSettings = ViewSettings()
     colors: Colors = Colors()
     notation: Notation = Notation()
     pacing: Pacing = Pacing()
-    captions: dict[str, str] = {}
-    variant: tuple[Variant, ...] = ()
+    captions: dict[str, kinds.Caption] = setting(
+        "Replace a beat's caption, or hide it; `seqbayes list LECTURE` gives the ids",
+        "false or text of at most 120 characters, under a beat's id",
+        {},
+        {"update.prior": "What we believe before any data"},
+    )
+    variant: tuple[Variant, ...] = setting(
+        "What the compare scene sets side by side, on the same observations",
+        "2 to 4 [[variant]] tables",
+        (),
+        [{"label": "A strong prior", "model": {"alpha": 100.0}}, {"label": "Backwards", "order": "reversed"}],
+    )

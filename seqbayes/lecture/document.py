@@ -1,0 +1,94 @@
+"""A lecture file or a preset, found, read and checked."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from seqbayes import resources
+from seqbayes.errors import LectureError
+from seqbayes.lecture.files import read_toml
+from seqbayes.lecture.keys import Layer, checked
+from seqbayes.lecture.layers import anchored
+from seqbayes.lecture.messages import listing, nearest, show, suggestion, unknown, within
+from seqbayes.lecture.schema import VERSION
+
+PRESETS = resources.ASSETS / "presets"
+DEFAULT_SCENES = ("update", "predictive", "proof")
+MAX_SCENES = 50
+
+
+def presets() -> dict[str, str]:
+    """Each preset's name and its description, which is the comment on its first line."""
+    return {
+        name: (PRESETS / f"{name}.toml").read_text(encoding="utf-8").partition("\n")[0].lstrip("# ")
+        for name in resources.names(PRESETS)
+    }
+
+
+def locate(source: str | Path | None = None) -> Path:
+    """The file of a lecture. By default that is ./lecture.toml if there is one, else the preset `prml`."""
+    if source is None:
+        source = "lecture.toml" if os.path.lexists("lecture.toml") else "prml"
+    names = resources.names(PRESETS)
+    if os.path.isfile(source) or (os.path.lexists(source) and str(source) not in names):  # noqa: PTH113 (never raises)
+        return Path(source)
+    if str(source) in names:
+        return PRESETS / f"{source}.toml"
+    offer = suggestion(str(source), [*names, *(path.name for path in Path().glob("*.toml"))])
+    raise LectureError(f"There is no lecture file or preset {show(source, 200)}.{offer} Presets: {listing(names)}.")
+
+
+def check_scene_name(name: str) -> None:
+    names = resources.names(resources.SCENES, ".py")
+    if name not in names:
+        raise unknown("scene", name, names)
+
+
+@dataclass(frozen=True)
+class Document:
+    path: Path
+    settings: Layer
+    scenes: tuple[tuple[str, Layer], ...]
+
+    @property
+    def is_preset(self) -> bool:
+        return self.path.parent == PRESETS
+
+    @classmethod
+    def read(cls, path: Path) -> "Document":
+        with within(path):
+            if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+                raise LectureError("This is a data file, not a lecture file. Give it with --data.")
+            table = read_toml(path)
+            _check_version(table.pop("version", VERSION))
+            entries = table.pop("scene", [])
+            if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+                raise LectureError('Each scene is a table: [[scene]], with double brackets, above name = "update".')
+            if len(entries) > MAX_SCENES:
+                raise LectureError(f"There are {len(entries):,} scenes; the limit is {MAX_SCENES}.")
+            for key in table:
+                if meant := nearest(key, ["scene", "version"]) if key != "seed" else None:
+                    raise LectureError(f"There is no setting {show(key)}. Did you mean {meant}?")
+            settings = anchored(checked(table), path.parent)
+            scenes = tuple(_scene(number, entry, path.parent) for number, entry in enumerate(entries, 1))
+        return cls(path.absolute(), settings, scenes or tuple((name, {}) for name in DEFAULT_SCENES))
+
+
+def _check_version(version: object) -> None:
+    if type(version) is not int or version < 1:
+        raise LectureError(f"version must be {VERSION}, not {show(version)}.")
+    if version > VERSION:
+        raise LectureError(
+            f"This is a version {version} lecture file, and {VERSION} is the newest known. Upgrade seqbayes."
+        )
+
+
+def _scene(number: int, table: dict[str, object], folder: Path) -> tuple[str, Layer]:
+    with within(f"scene {number}"):
+        name = table.pop("name", None)
+        if not isinstance(name, str):
+            raise LectureError('It needs a name, as in name = "update".')
+        if name.endswith(".py"):
+            raise LectureError(f"A lecture file cannot run code. Give {show(name)} with --scene instead.")
+        check_scene_name(name)
+        return name, anchored(checked(table), folder)

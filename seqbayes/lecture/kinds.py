@@ -1,0 +1,107 @@
+"""The kinds of value that settings take, and their limits."""
+
+import re
+import unicodedata
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from seqbayes import resources
+
+MAX_ROWS = 100_000
+MAX_WEIGHTS = 64
+MAX_CURVES = 5_000
+MAX_FILE_BYTES = 50_000_000
+
+LANGUAGES = resources.names(resources.ASSETS / "wording")
+THEMES = resources.names(resources.ASSETS / "themes")
+
+Range = tuple[float, float]
+
+
+def _not_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError
+    return value
+
+
+def _as_text(value: object) -> object:
+    return str(value) if type(value) in (int, float) else value
+
+
+def _printable(text: str) -> str:
+    if any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in text):
+        raise ValueError("it holds a line break or another control character")
+    return text
+
+
+def _increasing(ends: Range) -> Range:
+    low, high = ends
+    if not max(1e-12 * abs(low), 1e-100) < high - low < 1e100:
+        raise ValueError("its ends are too close or too far apart" if low < high else "low must be below high")
+    return ends
+
+
+def _distinct(pair: tuple[int, int]) -> tuple[int, int]:
+    if pair[0] == pair[1]:
+        raise ValueError
+    return pair
+
+
+def _for_both_axes(value: object) -> object:
+    single = isinstance(value, list | tuple) and not any(isinstance(item, list | tuple) for item in value)
+    return (value, value) if single else value
+
+
+def _long_hex(color: str) -> str:
+    if not re.fullmatch("#([0-9a-fA-F]{3}){1,2}", color):
+        raise ValueError
+    return (color if len(color) == 7 else re.sub(r"\w", r"\g<0>\g<0>", color)).lower()
+
+
+def _language(name: str) -> str:
+    if name not in LANGUAGES:
+        raise ValueError
+    return name
+
+
+def is_theme_file(theme: str) -> bool:
+    return theme.lower().endswith(".toml")
+
+
+def _theme(name: str) -> str:
+    if name not in THEMES and not is_theme_file(name):
+        raise ValueError
+    return name
+
+
+def _limited(length: int) -> Any:
+    def check(text: str) -> str:
+        if len(text) > length:
+            raise ValueError(f"it has {len(text)}")
+        return text
+
+    return AfterValidator(check)
+
+
+Number = Annotated[float, BeforeValidator(_not_boolean)]
+Whole = Annotated[int, Field(ge=0), BeforeValidator(_not_boolean)]
+Positive = Annotated[Number, Field(gt=0)]
+Interval = Annotated[tuple[Number, Number], AfterValidator(_increasing)]
+Intervals = Annotated[tuple[Interval, Interval], BeforeValidator(_for_both_axes)]
+Vector = Annotated[tuple[Number, ...], Field(min_length=1, max_length=MAX_WEIGHTS)]
+WeightPair = Annotated[tuple[Whole, Whole], AfterValidator(_distinct)]
+Order = Literal["given", "shuffled", "sorted", "reversed"]
+
+Text = Annotated[str, BeforeValidator(_as_text), AfterValidator(_printable)]
+Title = Annotated[Text, _limited(80)]
+Sentence = Annotated[Text, _limited(120)]
+Caption = Annotated[Sentence, BeforeValidator(lambda value: "" if value is False else value)]
+AxisLabel = Annotated[Text, _limited(40)]
+Unit = Annotated[Text, _limited(16)]
+VariantLabel = Annotated[Text, _limited(30)]
+Color = Annotated[str, AfterValidator(_long_hex)]
+Language = Annotated[str, AfterValidator(_language)]
+Theme = Annotated[Text, AfterValidator(_theme)]
+Markers = Annotated[tuple[Text, ...], BeforeValidator(lambda v: v if isinstance(v, list | tuple) else (v,))]
+NameOrNumber = Annotated[str | Annotated[int, Field(ge=1)], BeforeValidator(_not_boolean)]

@@ -1,0 +1,103 @@
+"""Posing the problem that a scene's settings describe, and its variants."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from seqbayes.errors import LectureError
+from seqbayes.lecture import theme
+from seqbayes.lecture.keys import Layer, flatten, nest
+from seqbayes.lecture.kinds import Order
+from seqbayes.lecture.layers import FILE_OPTIONS, overlay
+from seqbayes.lecture.messages import within
+from seqbayes.lecture.modelling import fit, require_moderate
+from seqbayes.lecture.observations import Observations, generate
+from seqbayes.lecture.problem import Problem
+from seqbayes.lecture.schema import DataSettings, Settings
+from seqbayes.lecture.truth import Truth
+from seqbayes_core.linalg import frozen
+
+Reader = Callable[[DataSettings], Observations]
+_PRIOR_RATIO = 30
+
+
+def pose(layer: Layer, read: Reader, *, with_variants: bool = False) -> Problem:
+    settings = Settings.model_validate(nest(layer))
+    if settings.data.file is None and (orphans := [key for key in FILE_OPTIONS if layer.get(key) is not None]):
+        raise LectureError(f"{orphans[0]} describes a data file, but none is given. Add data.file or --data.")
+    with np.errstate(all="ignore"):  # overflow is looked for, and refused by name
+        seen = _observe(settings, read)
+        base = _problem(settings, seen, settings.data.order)
+        if not with_variants:
+            return base
+        variants = []
+        for number, table in enumerate(layer.get("variant") or _stronger_and_weaker(base), 1):
+            with within(f"variant {number}"):
+                variants.append(_variant(base, layer, flatten(table), seen))
+    return replace(base, variants=tuple(variants))
+
+
+def _observe(settings: Settings, read: Reader) -> Observations:
+    data = settings.data
+    truth = Truth(data.truth) if data.truth else None
+    if data.file is not None:
+        return replace(read(data), truth=truth)
+    if data.points is not None:
+        x, t = np.array(data.points).reshape(-1, 2).T
+        return Observations(x, t, truth)
+    return generate(settings)
+
+
+def _problem(settings: Settings, seen: Observations, chosen_in: Order) -> Problem:
+    """The first n observations in the order `chosen_in`, arriving in the settings' own order."""
+    fitted = fit(settings, seen)
+    size, shown, n = fitted.model.basis.size, settings.view.weights, settings.data.n
+    if shown and max(shown) >= size:
+        raise LectureError(f"view.weights names weight {max(shown)}, but model.size = {size} gives 0 to {size - 1}.")
+    if seen.truth:
+        require_moderate(
+            "data.truth overflows", "Check it against the range of x", seen.truth(np.array(fitted.x_range))
+        )
+    arrival = seen.arrival(settings.data.order, settings.seed)
+    arrival = arrival[np.isin(arrival, seen.arrival(chosen_in, settings.seed)[:n])]
+    count = (
+        ()
+        if n in (None, seen.x.size)
+        else (f"data.n = {n}: showing {arrival.size:,} of {seen.x.size:,} observations.",)
+    )
+    return Problem(
+        settings=settings,
+        model=fitted.model,
+        prior=fitted.prior,
+        alpha=fitted.alpha,
+        x=frozen(seen.x[arrival]),
+        t=frozen(seen.t[arrival]),
+        x_range=fitted.x_range,
+        colors=theme.colors(settings),
+        truth=seen.truth,
+        truth_weights=seen.truth.weights(fitted.model) if seen.truth else None,
+        x_header=seen.x_header,
+        t_header=seen.t_header,
+        x_is_date=seen.x_is_date,
+        standardized=fitted.standardized,
+        noise_estimated=fitted.noise_estimated,
+        messages=(*seen.messages, *count, *fitted.messages),
+    )
+
+
+def _stronger_and_weaker(base: Problem) -> list[Layer]:
+    ratios = (1, _PRIOR_RATIO, 1 / _PRIOR_RATIO)
+    if base.alpha is not None:
+        return [{"model.alpha": base.alpha * ratio} for ratio in ratios]
+    return [{"model.prior_covariance": np.array(base.settings.model.prior_covariance) / ratio} for ratio in ratios]
+
+
+def _variant(base: Problem, layer: Layer, changes: Layer, seen: Observations) -> Problem:
+    label, order = changes.pop("label", None), changes.pop("order", base.settings.data.order)
+    # An estimated noise level is held for variants of the same basis, so that they differ only in what they state.
+    held = base.noise_estimated and not changes.keys() & {"model.basis", "model.size", "model.width"}
+    if held:
+        seen = replace(seen, noise_sd=base.model.noise_variance**0.5)
+    settings = Settings.model_validate(nest(overlay(layer, changes | {"data.order": order, "variant": None})))
+    return replace(_problem(settings, seen, base.settings.data.order), label=label)
