@@ -38,7 +38,7 @@ class Belief:
         if s.shape != (m.size, m.size) or not np.isfinite(s).all() or not np.allclose(s, s.T, rtol=1e-9, atol=0):
             raise ValueError(f"the covariance must be a finite symmetric {m.size} × {m.size} matrix")
         try:
-            upper = np.linalg.cholesky(s[::-1, ::-1])[::-1, ::-1]  # S = UUᵀ, so R = U⁻¹
+            upper = frozen(np.linalg.cholesky(s[::-1, ::-1])[::-1, ::-1])  # S = UUᵀ, so R = U⁻¹
         except np.linalg.LinAlgError:
             raise ValueError("the covariance is not positive definite") from None
         return cls(solve(upper, np.eye(m.size)), solve(upper, m))

@@ -23,7 +23,7 @@ RIVALS = (("model.noise_sd", "model.beta"), ("model.alpha", "model.prior_covaria
 
 def fields(section: type[Section] = Settings, prefix: str = "") -> dict[str, FieldInfo]:
     """Every setting, under its dotted key."""
-    found = {}
+    found: dict[str, FieldInfo] = {}
     for name, field in section.model_fields.items():
         nested = isinstance(field.default, Section)
         found |= fields(type(field.default), f"{prefix}{name}.") if nested else {prefix + name: field}

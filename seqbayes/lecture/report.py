@@ -1,0 +1,99 @@
+"""The numbers behind a film, as `seqbayes table` prints them."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from seqbayes.errors import LectureError
+from seqbayes.lecture.messages import unknown
+from seqbayes.lecture.modelling import require_moderate
+from seqbayes.lecture.problem import Problem
+from seqbayes.lecture.template import write_template
+from seqbayes_core import Belief
+
+__all__ = ["table", "write_template"]
+
+_MAX_NUMBERS = 5_000_000
+
+
+def table(problem: Problem, at: Sequence[float] = (), format: Literal["text", "csv", "json"] = "text") -> str:
+    """The belief after each observation, from n = 0, and the predictive distribution at each x in `at`."""
+    writers = {"text": _text, "csv": _csv, "json": _json}
+    if format not in writers:
+        raise unknown("format", format, writers)
+    size = problem.prior.size
+    count = (problem.n + 1) * (size * (size + 1 if format == "json" else 2) + 2 * len(at))
+    if count > _MAX_NUMBERS:
+        raise LectureError(f"This table would hold {count:,} numbers; the limit is {_MAX_NUMBERS:,}. Lower data.n.")
+    with np.errstate(all="ignore"):
+        require_moderate(
+            "--at is not finite, or too far out", "Give an x near the data", np.array(at), problem.model.features(at)
+        )
+    return writers[format](problem, [float(x) for x in at])
+
+
+def _steps(problem: Problem, at: list[float]) -> Iterator[tuple[int, Belief, list[float], list[float]]]:
+    model = problem.model
+    for n in range(problem.n + 1):
+        belief = problem.history[n]
+        means, variances = (model.curve(belief.mean, at).tolist(), model.variance(belief, at).tolist()) if at else ([], [])
+        yield n, belief, means, variances
+
+
+def _beta(problem: Problem) -> float:
+    return problem.model.beta / problem.model.t_scale.unit**2
+
+
+def _json(problem: Problem, at: list[float]) -> str:
+    steps = [
+        {
+            "n": n,
+            "mean": belief.mean.tolist(),
+            "covariance": belief.covariance.tolist(),
+            "predictive_mean": means,
+            "predictive_variance": variances,
+        }
+        for n, belief, means, variances in _steps(problem, at)
+    ]
+    report: dict[str, Any] = {
+        "x": problem.x.tolist(),
+        "t": problem.t.tolist(),
+        "alpha": problem.alpha,
+        "beta": _beta(problem),
+    }
+    if problem.standardized:
+        report["scaled"] = {"x": vars(problem.model.x_scale), "t": vars(problem.model.t_scale)}
+    return json.dumps(report | {"steps": steps})
+
+
+def _cells(problem: Problem, at: list[float], style: str) -> list[list[str]]:
+    """A header, then one row a step."""
+    weights = [f"{'scaled_' * problem.standardized}w{j}" for j in range(problem.prior.size)]
+    header = ["n", "x", "t", *(f"{moment}_{weight}" for moment in ("mean", "sd") for weight in weights)]
+    rows = [header + [f"predictive_{moment}({x:.15g})" for moment in ("mean", "variance") for x in at]]
+    for n, belief, means, variances in _steps(problem, at):
+        seen = [format(values[n - 1].item(), style and ".8g") if n else "" for values in (problem.x, problem.t)]
+        numbers = [*belief.mean.tolist(), *belief.sd.tolist(), *means, *variances]
+        rows.append([str(n), *seen, *(format(number, style) for number in numbers)])
+    return rows
+
+
+def _csv(problem: Problem, at: list[float]) -> str:
+    return "\n".join(",".join(row) for row in _cells(problem, at, ""))
+
+
+def _text(problem: Problem, at: list[float]) -> str:
+    model = problem.model
+    prior = "prior_covariance as given" if problem.alpha is None else f"alpha = {problem.alpha:.6g}"
+    lines = [
+        f"{problem.settings.model.basis} basis, size = {model.basis.size}, {prior}, beta = {_beta(problem):.6g} "
+        f"(noise_sd = {model.noise_variance**0.5:.6g}{', estimated' * problem.noise_estimated})"
+    ]
+    if problem.standardized:
+        x, t = (f"{scale.centre:.8g} + {scale.unit:.8g}" for scale in (model.x_scale, model.t_scale))
+        lines.append(f"The weights are for scaled data: x = {x} * scaled x, t = {t} * scaled t")
+    rows = _cells(problem, at, ".6g")
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join([*lines, "", *("  ".join(map(str.rjust, row, widths)) for row in rows)])
