@@ -19,7 +19,7 @@ def triangularise(rows: Array) -> Array:
 
     Householder QR keeps the digits of small rows only when the large ones come first.
     """
-    upper = np.asarray(np.linalg.qr(rows[np.argsort(-np.abs(rows).max(axis=1), kind="stable")], mode="r"))
+    upper: Array = np.asarray(np.linalg.qr(rows[np.argsort(-np.abs(rows).max(axis=1), kind="stable")], mode="r"))
     return upper * np.where(np.diag(upper) < 0, -1.0, 1.0)[:, None]
 
 

@@ -10,7 +10,7 @@ from seqbayes.lecture.files import read_toml
 from seqbayes.lecture.keys import Layer, checked
 from seqbayes.lecture.layers import anchored
 from seqbayes.lecture.messages import listing, nearest, show, suggestion, unknown, within
-from seqbayes.lecture.schema import VERSION
+from seqbayes.lecture.schema import VERSION, Settings
 
 PRESETS = resources.ASSETS / "presets"
 DEFAULT_SCENES = ("update", "predictive", "proof")
@@ -67,7 +67,7 @@ class Document:
             if len(entries) > MAX_SCENES:
                 raise LectureError(f"There are {len(entries):,} scenes; the limit is {MAX_SCENES}.")
             for key in table:
-                if meant := nearest(key, ["scene", "version"]) if key != "seed" else None:
+                if (meant := nearest(key, [*Settings.model_fields, "scene", "version"])) in ("scene", "version"):
                     raise LectureError(f"There is no setting {show(key)}. Did you mean {meant}?")
             settings = anchored(checked(table), path.parent)
             scenes = tuple(_scene(number, entry, path.parent) for number, entry in enumerate(entries, 1))

@@ -1,5 +1,6 @@
 """Reading the files that a lecture names."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from seqbayes.errors import LectureError
 from seqbayes.lecture.kinds import MAX_FILE_BYTES
 
-_MAX_TOML_BYTES = 5_000_000
+_MAX_TOML_BYTES = 6_000_000  # room for as many typed points as a data file may have rows
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -34,11 +35,18 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def _hint(text: str, error: str) -> str:
-    """The commonest slips of people new to TOML."""
-    if any(quote in text for quote in "“”‘’") and "Invalid value" in error:
-        return ' Use straight quotes ("), not curly ones.'
-    if "Invalid value" in error:
-        return ' Text needs "quotes"; a number is written like 0.5; true and false are in lower case.'
-    if any(word in error for word in ("Unescaped", "hex value")):
-        return " Write a Windows path with / or in 'single quotes'."
-    return ""
+    """The line at fault, and the commonest slips of people new to TOML."""
+    place = re.search(r"line (\d+)", error)
+    line = text.split("\n")[int(place[1]) - 1] if place else ""
+    if any(quote in line for quote in "“”‘’"):
+        advice = 'Use straight quotes ("), not curly ones.'
+    elif any(space in line for space in "\u00a0\u3000"):
+        advice = "It holds a no-break or full-width space."
+    elif "Unescaped" in error or "hex value" in error:
+        advice = "Write a Windows path with / or in 'single quotes'."
+    elif "Invalid value" in error:
+        advice = 'Text needs "quotes"; a number is written like 0.5; true and false are in lower case.'
+    else:
+        advice = ""
+    quoted = "".join(letter if letter.isprintable() else " " for letter in line[:80]).strip()
+    return f" {advice}".rstrip() + (quoted and f"\n    {quoted}")

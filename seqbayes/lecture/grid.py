@@ -17,7 +17,7 @@ class Row(NamedTuple):
     line: int
     cells: list[Cell]
 
-    def __call__(self, column: int) -> Cell:
+    def cell(self, column: int) -> Cell:
         return self.cells[column] if column < len(self.cells) else ""
 
     @property

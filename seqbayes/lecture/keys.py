@@ -83,6 +83,8 @@ def checked(table: Mapping[str, object], section: type[Section] = Settings) -> L
         place = ".".join(map(str, first["loc"])) + "."
         key = next(key for key in layer if place.startswith(f"{key}."))
         reason = str(first.get("ctx", {}).get("error", ""))
+        if key == "data.points" and len(first["loc"]) > 2:
+            reason = f"see pair {int(first['loc'][2]) + 1}"
         raise _bad_value(key, layer[key], known[_field_key(key)], reason) from None
     return layer | valid
 

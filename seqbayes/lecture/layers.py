@@ -35,7 +35,7 @@ def overlay(below: Layer, above: Layer) -> Layer:
     stale: list[str] = []
     if above.get("model.basis") not in (None, below.get("model.basis") or "polynomial"):
         stale += _OF_BASIS
-    if size := _size(above):
+    if size := above.get("model.size"):
         stale += [key for key in _OF_WEIGHTS if len(below.get(key) or ()) != size]
     if _states(above, "data.points", "data.file") and not _states(below, "data.points", "data.file"):
         stale += _OF_GENERATED
@@ -43,10 +43,6 @@ def overlay(below: Layer, above: Layer) -> Layer:
     if generates or _states(above, "data.points"):
         stale += ["data.points", "data.file", *(() if _states(above, "data.file") else FILE_OPTIONS)]
     return replace(without(below, stale), above)
-
-
-def _size(layer: Layer) -> int:
-    return int(layer.get("model.size") or 0)
 
 
 def release(preset: Layer, changes: Layer) -> Layer:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
+from statistics import mode
 
 from seqbayes.errors import LectureError
 from seqbayes.lecture.cells import Cell, decimal_marks, is_number, is_value
@@ -39,69 +40,86 @@ def folded(cell: Cell) -> str:
 def find_table(grid: Grid, asked: Sequence[str], is_missing: Callable[[Cell], bool]) -> Table:
     """`asked` are names that the header is expected to hold."""
     sample = list(islice(grid.rows, SAMPLE_ROWS))
-    if not sample:
-        raise LectureError("The file is empty.")
-    if max(row.reach for row in sample) > _MAX_COLUMNS:
-        raise LectureError(f"There are more than {_MAX_COLUMNS:,} columns, which is the limit.")
-    values = [{i for i, cell in enumerate(row.cells) if is_value(cell)} for row in sample]
-    words = [
-        {i for i, cell in enumerate(row.cells) if not is_missing(cell)} - found
-        for row, found in zip(sample, values, strict=True)
-    ]
-    if not any(values):
-        raise LectureError("The file has no rows of numbers.")
-    enough = min(2, max(map(len, values)))
-    rich = [index for index, found in enumerate(values) if len(found) >= enough]
-    votes = Counter(column for index in rich for column in values[index])
-    votes.subtract(column for index in rich for column in words[index])
-    numeric = {column for column, vote in votes.items() if vote > 0}
-    first = next((index for index in rich if not words[index] & numeric), rich[0])
-    width = Counter(sample[index].reach for index in rich).most_common(1)[0][0]
-    if grid.separator != SPACES:  # the last column may be mostly empty
-        width = min(
-            max(sample[index].reach for index in rich), Counter(len(sample[i].cells) for i in rich).most_common(1)[0][0]
-        )
-
-    def belongs(index: int) -> bool:
-        """Whether a row above the first clean observation is an observation too, with a gap or a slip in it."""
-        fits = len(sample[index].cells) == width or grid.separator != SPACES
-        return fits and (bool(values[index] & numeric) or not words[index] & numeric)
-
-    wanted = {folded(name) for name in asked if not is_number(name)}
-    above = [index for index in range(first) if wanted & set(map(folded, sample[index].cells))]
-    above = [index for index in above if _could_head(sample[index], width, grid.separator, 2)]
-    header = above[-1] if above else None
+    survey = _Survey(sample, grid.separator == SPACES, is_missing)
+    header = survey.header(asked)
+    start = survey.start(header)
+    body, rest = sample[start:], grid.rows
     if header is None:
-        heads = [
-            i
-            for i in range(first)
-            if not belongs(i) and _could_head(sample[i], width, grid.separator, len(numeric) / 2)
-        ]
-        heads = [i for i in heads if not all(_UNIT.fullmatch(label(cell)) for cell in sample[i].cells)]
-        header = heads[-1] if heads else None
-    if header is None:
-        start = first
-        while start and belongs(start - 1) and sample[start - 1].reach > 1:
-            start -= 1
-        names = _commented_header(grid, sample[start].line, width) or [""] * width
+        names = _commented_header(grid, body[0].line, survey.width) or [""] * survey.width
     else:
-        start = next(index for index in range(header + 1, first + 1) if index == first or belongs(index))
         names = [label(cell) for cell in sample[header].cells]
-
-    body, rows = sample[start:], chain(sample[start:], grid.rows)
-    if header is not None and len(names) == width - 1 and _has_row_names(body, grid.separator):
-        body, rows = [Row(row.line, row.cells[1:]) for row in body], chain(Row(row.line, row.cells[1:]) for row in rows)
+        if len(names) == survey.width - 1 and _has_row_names(body, grid.separator):
+            body, rest = list(map(_without_name, body)), map(_without_name, rest)
     filled = {column for row in body for column, cell in enumerate(row.cells) if cell != ""}
-    index = {0} if any(names) and not names[0] and len(filled) > 2 else set()
-    used = [column for column, name in enumerate(names) if (name or column in filled) and column not in index]
+    used = [column for column, name in enumerate(names) if name or column in filled]
+    if len(used) > 2 and any(names) and not names[used[0]]:  # the index that R and pandas write
+        del used[0]
     marks = decimal_marks(cell for row in body for cell in row.cells)
-    return Table(names, used, rows, start - (header is not None), marks)
+    return Table(names, used, chain(body, rest), start - (header is not None), marks)
 
 
-def _could_head(row: Row, width: int, separator: str | None, least: float) -> bool:
-    if separator == SPACES:
-        return len(row.cells) in (width, width - 1)
-    return sum(cell != "" for cell in row.cells) >= max(least, 2) or (len(row.cells) == width == 2 and row(0) == "")
+class _Survey:
+    """What the first rows show. Rows are known by their place in the sample.
+
+    `numeric` are the columns that mostly hold values, and `first` is the first row with no words in them.
+    """
+
+    def __init__(self, rows: list[Row], spaced: bool, is_missing: Callable[[Cell], bool]) -> None:
+        if not rows:
+            raise LectureError("The file is empty.")
+        if max(len(row.cells) for row in rows) > _MAX_COLUMNS:
+            raise LectureError(f"There are more than {_MAX_COLUMNS:,} columns, which is the limit.")
+        self.rows, self.spaced = rows, spaced
+        self.values = [{column for column, cell in enumerate(row.cells) if is_value(cell)} for row in rows]
+        self.words = [
+            {column for column, cell in enumerate(row.cells) if column not in values and not is_missing(cell)}
+            for row, values in zip(rows, self.values, strict=True)
+        ]
+        if not any(self.values):
+            raise LectureError("The file has no rows of plain numbers.")
+        enough = min(2, max(map(len, self.values)))
+        rich = [index for index, values in enumerate(self.values) if len(values) >= enough]
+        votes = Counter(column for index in rich for column in self.values[index])
+        votes.subtract(column for index in rich for column in self.words[index])
+        self.numeric = {column for column, vote in votes.items() if vote > 0}
+        self.first = next((index for index in rich if not self.words[index] & self.numeric), rich[0])
+        self.width = min(mode(len(rows[index].cells) for index in rich), max(rows[index].reach for index in rich))
+
+    def header(self, asked: Sequence[str]) -> int | None:
+        """The last row above the observations that holds a name asked for or, failing that, a name for most columns."""
+        above = [index for index in reversed(range(self.first)) if self._could_head(self.rows[index])]
+        wanted = set(map(folded, asked)) - {str(number) for number in range(1, self.width + 1)}
+        # In "country,2019,2020" only the names asked for tell the header from an observation.
+        years = [0] if self.first == 0 and len(wanted) == 2 and all(map(is_number, wanted)) and self.rows[1:] else []
+        named = (index for index in above + years if wanted & set(map(folded, self.rows[index].cells)))
+        wordy = (index for index in above if not self._is_observation(index) and self._names_most(index))
+        return next(chain(named, wordy), None)
+
+    def start(self, header: int | None) -> int:
+        """The first observation, which may come before `first` if it has a gap or a slip in it."""
+        if header is not None:
+            return next(filter(self._is_observation, range(header + 1, self.first)), max(self.first, header + 1))
+        start = self.first
+        while start and self._is_observation(start - 1) and self.rows[start - 1].reach > 1:
+            start -= 1
+        return start
+
+    def _is_observation(self, index: int) -> bool:
+        fits = len(self.rows[index].cells) == self.width or not self.spaced or not self.words[index]
+        return fits and (bool(self.values[index] & self.numeric) or not self.words[index] & self.numeric)
+
+    def _could_head(self, row: Row) -> bool:
+        if self.spaced:
+            return len(row.cells) in (self.width, self.width - 1)
+        return row.reach > 1
+
+    def _names_most(self, index: int) -> bool:
+        is_units = all(_UNIT.fullmatch(label(cell)) for cell in self.rows[index].cells)
+        return not is_units and 2 * len(self.words[index]) >= len(self.numeric)
+
+
+def _without_name(row: Row) -> Row:
+    return Row(row.line, row.cells[1:])
 
 
 def _commented_header(grid: Grid, first_line: int, width: int) -> list[str] | None:
@@ -116,7 +134,7 @@ def _commented_header(grid: Grid, first_line: int, width: int) -> list[str] | No
 
 def _has_row_names(body: list[Row], separator: str | None) -> bool:
     """R's write.table starts each row with a name that the header has no cell for."""
-    firsts = [str(row(0)) for row in body]
+    firsts = [str(row.cell(0)) for row in body]
     if separator == "," and firsts[0].isdigit():  # unless they count the rows, these may be split decimal commas
         return firsts == [str(number) for number in range(1, len(body) + 1)]
     return len(set(firsts)) == len(firsts) and all(first.isdigit() or not is_number(first) for first in firsts)

@@ -62,20 +62,22 @@ class Lecture:
     @property
     def files(self) -> tuple[Path, ...]:
         """The lecture, data, theme and own scene files that it reads, whether or not they are good."""
-        merged = [self._merged(overrides) for overrides in ({}, *(layer for _, layer in self._entries))]
-        named = [path for layer in merged for path in layers.paths(layer).values()]
+        named = [path for layer in self._in_force for path in layers.paths(layer).values()]
         own_scenes = [Path(name).absolute() for name in self._picked if name.endswith(".py")]
         return tuple(dict.fromkeys([self._document.path, *named, *own_scenes]))
 
     @cached_property
     def problem(self) -> Problem:
         """What the top-level settings pose."""
-        return pose(self._merged({}), self._read)
+        return self._pose({})
 
     @cached_property
     def scenes(self) -> tuple[tuple[str, Problem], ...]:
         """Each scene's name and problem, in playing order."""
-        return tuple((name, self._pose(name, overrides)) for name, overrides in self._entries)
+        return tuple(
+            (name, self._pose(overrides, name == "compare") if overrides or name == "compare" else self.problem)
+            for name, overrides in self._entries
+        )
 
     def __repr__(self) -> str:
         return f"<Lecture {self.name}: {', '.join(name for name, _ in self._entries)}>"
@@ -85,10 +87,16 @@ class Lecture:
         own = list(self._document.scenes)
         return [entry for name in self._picked for entry in [e for e in own if e[0] == name] or [(name, {})]] or own
 
-    def _pose(self, name: str, overrides: Layer) -> Problem:
-        if not overrides and name != "compare":
-            return self.problem
-        return pose(self._merged(overrides), self._read, with_variants=name == "compare")
+    @property
+    def _in_force(self) -> list[Layer]:
+        return [self._merged(overrides) for overrides in ({}, *(layer for _, layer in self._entries))]
+
+    def _pose(self, overrides: Layer, with_variants: bool = False) -> Problem:
+        layer = self._merged(overrides)
+        options = [key for key in layers.FILE_OPTIONS if layer.get(key) is not None]
+        if options and all(other.get("data.file") is None for other in self._in_force):
+            raise LectureError(f"{options[0]} describes a data file, but none is given. Add data.file or --data.")
+        return pose(layer, self._read, with_variants=with_variants)
 
     def _merged(self, overrides: Layer) -> Layer:
         stated = layers.overlay(self._document.settings, overrides)

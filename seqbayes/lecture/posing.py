@@ -9,7 +9,7 @@ from seqbayes.errors import LectureError
 from seqbayes.lecture import theme
 from seqbayes.lecture.keys import Layer, flatten, nest
 from seqbayes.lecture.kinds import Order
-from seqbayes.lecture.layers import FILE_OPTIONS, overlay
+from seqbayes.lecture.layers import overlay
 from seqbayes.lecture.messages import within
 from seqbayes.lecture.modelling import fit, require_moderate
 from seqbayes.lecture.observations import Observations, generate
@@ -24,8 +24,6 @@ _PRIOR_RATIO = 30
 
 def pose(layer: Layer, read: Reader, *, with_variants: bool = False) -> Problem:
     settings = Settings.model_validate(nest(layer))
-    if settings.data.file is None and (orphans := [key for key in FILE_OPTIONS if layer.get(key) is not None]):
-        raise LectureError(f"{orphans[0]} describes a data file, but none is given. Add data.file or --data.")
     with np.errstate(all="ignore"):  # overflow is looked for, and refused by name
         seen = _observe(settings, read)
         base = _problem(settings, seen, settings.data.order)

@@ -38,7 +38,9 @@ def _steps(problem: Problem, at: list[float]) -> Iterator[tuple[int, Belief, lis
     model = problem.model
     for n in range(problem.n + 1):
         belief = problem.history[n]
-        means, variances = (model.curve(belief.mean, at).tolist(), model.variance(belief, at).tolist()) if at else ([], [])
+        means, variances = (
+            (model.curve(belief.mean, at).tolist(), model.variance(belief, at).tolist()) if at else ([], [])
+        )
         yield n, belief, means, variances
 
 

@@ -12,6 +12,8 @@ from seqbayes.lecture.cells import is_value
 from seqbayes.lecture.grid import MAX_LINES, SAMPLE_ROWS, SPACES, Grid, Row, too_many_rows
 from seqbayes.lecture.messages import show
 
+# Offered more, the detector misreads short files; without "ascii", it does not favour valid UTF-8.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp932", "cp1252"]
 _MAX_LINE_LENGTH = 100_000
 _COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?])")  # but not a spreadsheet's #N/A or #DIV/0!
 _BLANK_OR_RULED = re.compile(r"[\s\x1a]*|(?=.*(?:---|===))[-=+|:\s]+")
@@ -42,7 +44,7 @@ def _decode(raw: bytes, encoding: str | None) -> str:
         except (LookupError, ValueError):
             raise LectureError(f"The file cannot be read with data.encoding = {show(encoding)}.") from None
     else:
-        match = charset_normalizer.from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp932", "cp1252"]).best()
+        match = charset_normalizer.from_bytes(raw, cp_isolation=_ENCODINGS, threshold=1.0).best()
         text = _END if match is None else str(match)
     if _END in text:
         raise LectureError(

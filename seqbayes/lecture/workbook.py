@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from datetime import date
+from functools import partial
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
@@ -41,12 +42,11 @@ def _check_size(archive: zipfile.ZipFile) -> None:
     shared = b"".join(part for name, part in parts.items() if name.lower().endswith("sharedstrings.xml"))
     lengths = dict(enumerate(map(len, re.split(rb"<(?:\w+:)?si\b", shared)[1:])))
     for part in (part for part in parts.values() if b"sheetData" in part):
-        columns, height = {b"A"}, max(map(int, _ROW.findall(part)), default=0)
-        last_filled = 0
+        columns, height = {b"A"}, 0
         for match in _FILLED_CELL.finditer(part):
             columns.add(match[1])
-            last_filled = max(last_filled, int(match[2]))
-        height = last_filled or height
+            height = max(height, int(match[2]))
+        height = height or max(map(int, _ROW.findall(part)), default=0)  # cells need not state their place
         if height > MAX_LINES:
             raise too_many_rows()
         if height * max(map(_column_number, columns)) > _MAX_CELLS:
@@ -60,20 +60,20 @@ def _column_number(letters: bytes) -> int:
 
 
 def _sheet(book: CalamineWorkbook, wanted: str | int | None) -> CalamineSheet:
-    names = book.sheet_names
+    names, load = book.sheet_names, partial(book.get_sheet_by_name, load_merged_cells=False)
     if wanted is None:
-        tables = [name for name in names if _holds_table(book.get_sheet_by_name(name))] if len(names) > 1 else names
+        tables = [name for name in names if len(names) == 1 or _holds_table(load(name))]
         if len(tables) > 1:
             raise LectureError(f"Several sheets hold tables. Set data.sheet to one of: {listing(map(show, tables))}.")
         if not tables:
             raise LectureError("No sheet holds a table of numbers.")
-        return book.get_sheet_by_name(tables[0])
+        return load(tables[0])
     choices = {str(number): name for number, name in enumerate(names, 1)}
     if isinstance(wanted, str):
         choices |= {name.casefold(): name for name in names}
     if (name := choices.get(str(wanted).casefold())) is None:
         raise unknown("sheet", str(wanted), names)
-    return book.get_sheet_by_name(name)
+    return load(name)
 
 
 def _holds_table(sheet: CalamineSheet) -> bool:
