@@ -1,0 +1,112 @@
+"""One looping GIF a scene, in real time, as large and smooth as its size limit allows."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
+from pathlib import Path
+from typing import NamedTuple
+
+import av
+from PIL import Image
+
+from seqbayes.errors import RenderError
+from seqbayes.export.manifest import Entry, Footage
+from seqbayes.export.palette import fit_palette
+from seqbayes.export.patches import changed_tiles, encode, patch
+
+LIMIT = 10_000_000  # bytes
+
+
+class Grade(NamedTuple):
+    width: int
+    rate: float  # frames a second, at most
+    colors: int
+
+
+# Best first. Text stays readable for as long as possible, at the cost of smoothness.
+GRADES = (
+    Grade(960, 30, 255),
+    Grade(960, 15, 128),
+    Grade(800, 15, 96),
+    Grade(800, 10, 64),
+    Grade(720, 10, 48),
+    Grade(640, 10, 32),
+    Grade(640, 7.5, 32),
+    Grade(640, 5, 32),
+    Grade(480, 5, 32),
+    Grade(480, 2, 32),
+    Grade(480, 0.5, 32),
+    Grade(320, 0.1, 32),
+)
+
+
+class Clip(NamedTuple):
+    path: Path
+    frames: int
+    busy: int  # after this many frames the video holds next to no data, so it is probably a pause
+    first: Image.Image
+    last: Image.Image
+
+
+def write(footage: Footage, folder: Path) -> None:
+    for scene, beats in groupby(footage.manifest.beats, lambda beat: beat.scene):
+        clips = [_clip(footage, beat, folder / f"beat-{number}.mp4") for number, beat in enumerate(beats)]
+        (folder / f"{scene}.gif").write_bytes(_best(scene, clips, footage.manifest.fps))
+        for clip in clips:
+            clip.path.unlink()
+
+
+def _clip(footage: Footage, beat: Entry, path: Path) -> Clip:
+    footage.write_video([beat], path)
+    with av.open(str(path)) as video:
+        sizes = [packet.size for packet in video.demux(video=0)]
+    repeat = 40 + footage.manifest.width * footage.manifest.height // 20_000  # bytes enough to repeat a frame
+    busy = max((number for number, size in enumerate(sizes, 1) if size > repeat), default=1)
+    first, last = (_shrunk(still, GRADES[0]) for still in (footage.first_frame(beat), footage.last_frame(beat)))
+    return Clip(path, beat.frames, busy, first, last)
+
+
+def _shrunk(image: Image.Image, grade: Grade) -> Image.Image:
+    width = min(grade.width, image.width)
+    return image.resize((width, round(image.height * width / image.width)), Image.Resampling.HAMMING)
+
+
+def _best(scene: str, clips: Sequence[Clip], fps: int) -> bytes:
+    """Encode the best grade that is forecast to fit. If it does not, scale the forecasts by the error and go on."""
+    correction = 1.0
+    for grade in GRADES:
+        stills = [(_shrunk(clip.first, grade), _shrunk(clip.last, grade)) for clip in clips]
+        palette = fit_palette([last for _, last in stills], grade.colors)
+        stride = max(1, round(fps / grade.rate))
+        # Each moving frame is taken to cost what its beat's whole change costs.
+        costs = (len(patch(last, changed_tiles(first, last), palette, 0)) for first, last in stills)
+        forecast = sum(cost * (1 + clip.busy // stride) for clip, cost in zip(clips, costs, strict=True))
+        if forecast * correction < LIMIT or grade == GRADES[-1]:
+            end = round(100 * sum(clip.frames for clip in clips) / fps)
+            gif = b"".join(encode(_timed(clips, grade, stride, fps), end, palette))
+            if len(gif) < LIMIT:
+                return gif
+            correction = len(gif) / forecast
+    raise RenderError(f"scene {scene} is too long for a GIF of {LIMIT / 1e6:g} MB")
+
+
+def _timed(clips: Sequence[Clip], grade: Grade, stride: int, fps: int) -> Iterator[tuple[int, Image.Image]]:
+    """Pictures with their times in the film, in hundredths of a second, so that rounding never adds up."""
+    start = 0
+    for clip in clips:
+        for index, picture in _pictures(clip, _shrunk(clip.last, grade), stride):
+            yield round(100 * (start + index) / fps), picture
+        start += clip.frames
+
+
+def _pictures(clip: Clip, last: Image.Image, stride: int) -> Iterator[tuple[int, Image.Image]]:
+    """Every `stride`-th frame until the beat comes to rest on `last`. The pause is not decoded."""
+    scaler = av.video.reformatter.VideoReformatter()
+    with av.open(str(clip.path)) as video:
+        video.streams.video[0].thread_type = "AUTO"
+        for index, frame in islice(enumerate(video.decode(video=0)), 0, clip.frames - 1, stride):
+            picture = Image.fromarray(scaler.reformat(frame, *last.size, "rgb24", interpolation="AREA").to_ndarray())
+            if index >= clip.busy and not changed_tiles(picture, last).getbbox():
+                yield index, last
+                return
+            yield index, picture
+    yield clip.frames - 1, last

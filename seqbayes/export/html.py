@@ -1,0 +1,48 @@
+"""A deck for the browser: one file that holds the player and the videos, and needs no network."""
+
+import json
+from base64 import b64encode
+from html import escape
+from pathlib import Path
+from string import Template
+
+from seqbayes.export.manifest import Footage
+from seqbayes.export.slides import Slide, slides
+from seqbayes.export.text import one_line
+from seqbayes.resources import ASSETS
+
+
+def write(footage: Footage, folder: Path) -> None:
+    manifest, deck = footage.manifest, slides(footage.manifest)
+    before, after = _asset("player.html").split("$videos")
+    fields = {
+        "language": escape(manifest.language),
+        "title": escape(one_line(manifest.title)),
+        "background": escape(manifest.background),
+        "style": _asset("player.css"),
+        "script": _asset("player.js"),
+        "slides": json.dumps([_describe(slide) for slide in deck]).replace("<", r"\u003c"),
+    }
+    video = folder / "slide.mp4"
+    with (folder / "lecture.html").open("wb") as file:
+        file.write(Template(before).substitute(fields).encode())
+        for slide in deck:
+            footage.write_video(slide.beats, video)
+            file.write(b'<script type="video/mp4">%b</script>\n' % b64encode(video.read_bytes()))
+        file.write(Template(after).substitute(fields).encode())
+    video.unlink()
+
+
+def _asset(name: str) -> str:
+    return (ASSETS / "player" / name).read_text(encoding="utf-8")
+
+
+def _describe(slide: Slide) -> dict[str, object]:
+    return {
+        "beats": [beat.id for beat in slide.beats],
+        "scene": slide.scene,
+        "chapter": slide.chapter,
+        "captions": slide.captions,
+        "notes": slide.notes,
+        "loop": slide.loop,
+    }

@@ -1,0 +1,121 @@
+"""A PowerPoint deck: on each slide a full-frame video that starts by itself and holds its last frame."""
+
+import io
+from datetime import UTC, datetime
+from pathlib import Path
+from zipfile import ZIP_STORED, ZipFile
+
+from pptx import Presentation as new_presentation
+from pptx.dml.color import RGBColor
+from pptx.opc.constants import RELATIONSHIP_TYPE
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import nsdecls
+from pptx.presentation import Presentation
+from pptx.util import Emu
+
+from seqbayes.export.manifest import Footage, Manifest
+from seqbayes.export.slides import Slide, merged, slides
+from seqbayes.export.stills import compressed
+from seqbayes.export.text import one_line
+
+MOST_SLIDES = 29  # PowerPoint is reported to fail near 30 slides of 1080p video
+WIDTH, HEIGHT = Emu(12_192_000), Emu(6_858_000)  # PowerPoint's "Widescreen"
+
+# "Start: Automatically": the main sequence plays the video as the slide begins.
+TIMING = """<p:timing {namespaces}><p:tnLst><p:par>
+  <p:cTn id="1" dur="indefinite" restart="never" nodeType="tmRoot"><p:childTnLst>
+    <p:seq concurrent="1" nextAc="seek">
+      <p:cTn id="2" dur="indefinite" nodeType="mainSeq"><p:childTnLst><p:par>
+        <p:cTn id="3" fill="hold">
+          <p:stCondLst>
+            <p:cond delay="indefinite"/><p:cond evt="onBegin" delay="0"><p:tn val="2"/></p:cond>
+          </p:stCondLst>
+          <p:childTnLst><p:par>
+            <p:cTn id="4" fill="hold"><p:stCondLst><p:cond delay="0"/></p:stCondLst><p:childTnLst><p:par>
+              <p:cTn id="5" presetID="1" presetClass="mediacall" presetSubtype="0" fill="hold" nodeType="afterEffect">
+                <p:stCondLst><p:cond delay="0"/></p:stCondLst>
+                <p:childTnLst><p:cmd type="call" cmd="playFrom(0.0)"><p:cBhvr>
+                  <p:cTn id="6" dur="{milliseconds}" fill="hold"/><p:tgtEl><p:spTgt spid="{shape}"/></p:tgtEl>
+                </p:cBhvr></p:cmd></p:childTnLst>
+              </p:cTn>
+            </p:par></p:childTnLst></p:cTn>
+          </p:par></p:childTnLst>
+        </p:cTn>
+      </p:par></p:childTnLst></p:cTn>
+      <p:prevCondLst><p:cond evt="onPrev" delay="0"><p:tgtEl><p:sldTgt/></p:tgtEl></p:cond></p:prevCondLst>
+      <p:nextCondLst><p:cond evt="onNext" delay="0"><p:tgtEl><p:sldTgt/></p:tgtEl></p:cond></p:nextCondLst>
+    </p:seq>
+    <p:video><p:cMediaNode vol="80000">
+      <p:cTn id="7" {repeat} fill="hold" display="0"><p:stCondLst><p:cond delay="indefinite"/></p:stCondLst></p:cTn>
+      <p:tgtEl><p:spTgt spid="{shape}"/></p:tgtEl>
+    </p:cMediaNode></p:video>
+  </p:childTnLst></p:cTn>
+</p:par></p:tnLst></p:timing>"""
+
+
+def write(footage: Footage, folder: Path) -> None:
+    deck = merged(slides(footage.manifest), MOST_SLIDES)
+    presentation = _blank(footage.manifest)
+    video = folder / "slide.mp4"
+    for number, poster in enumerate(compressed(footage.first_frame(slide.beats[0]) for slide in deck)):
+        video.write_text(str(number), encoding="ascii")
+        _add_slide(presentation, deck[number], video, poster, footage.manifest)
+    skeleton = io.BytesIO()
+    presentation.save(skeleton)
+
+    # python-pptx would spend seconds deflating H.264, to no effect. So each video it was given is only
+    # the number of its slide, and the real ones are stored here.
+    with ZipFile(skeleton) as source, ZipFile(folder / "lecture.pptx", "w") as package:
+        for part in source.infolist():
+            if part.filename.endswith(".mp4"):
+                footage.write_video(deck[int(source.read(part))].beats, video)
+                package.write(video, part.filename, ZIP_STORED)
+            else:
+                package.writestr(part, source.read(part), ZIP_STORED if part.filename.endswith(".png") else None)
+    video.unlink()
+
+
+def _blank(manifest: Manifest) -> Presentation:
+    presentation = new_presentation()
+    _widen(presentation)
+
+    # python-pptx makes the notes master without listing it, which Keynote is reported to reject.
+    link = presentation.part.relate_to(presentation.notes_master.part, RELATIONSHIP_TYPE.NOTES_MASTER)
+    listing = f'<p:notesMasterIdLst {nsdecls("p", "r")}><p:notesMasterId r:id="{link}"/></p:notesMasterIdLst>'
+    presentation.element.xpath("p:sldMasterIdLst")[0].addnext(parse_xml(listing))
+
+    about = presentation.core_properties
+    about.title, about.language = one_line(manifest.title)[:255], manifest.language
+    about.last_modified_by = about.comments = ""
+    about.created = about.modified = datetime.now(UTC)
+    return presentation
+
+
+def _widen(presentation: Presentation) -> None:
+    """The template is 4:3. Its layouts are stretched too, for the slides that the lecturer adds."""
+    size = presentation.element.xpath("p:sldSz")[0]
+    stretch = WIDTH / size.cx
+    size.cx, size.cy = WIDTH, HEIGHT
+    del size.attrib["type"]
+    for template in (presentation.slide_master, *presentation.slide_layouts):
+        for box in template.element.xpath(".//p:spPr/a:xfrm"):
+            box.x, box.cx = round(box.x * stretch), round(box.cx * stretch)
+
+
+def _add_slide(presentation: Presentation, slide: Slide, video: Path, poster: bytes, manifest: Manifest) -> None:
+    page = presentation.slides.add_slide(presentation.slide_layouts.get_by_name("Title Only"))
+    page.background.fill.solid()
+    page.background.fill.fore_color.rgb = RGBColor.from_string(manifest.background[1:])  # type: ignore[no-untyped-call]
+    page.shapes.title.text = slide.title  # under the video: it is for the outline and for screen readers
+    page.notes_slide.notes_text_frame.text = slide.notes
+    movie = page.shapes.add_movie(str(video), Emu(0), Emu(0), WIDTH, HEIGHT, io.BytesIO(poster), "video/mp4")
+    movie.name = slide.beats[0].id
+    movie.element.xpath(".//p:cNvPr")[0].set("descr", "\n".join(slide.captions) or slide.title)
+
+    timing = TIMING.format(
+        namespaces=nsdecls("p"),
+        shape=movie.shape_id,
+        milliseconds=round(1000 * sum(beat.frames for beat in slide.beats) / manifest.fps),
+        repeat='repeatCount="indefinite"' if slide.loop else "",
+    )
+    page.element.replace(page.element.xpath("p:timing")[0], parse_xml(timing))  # a second would corrupt the deck

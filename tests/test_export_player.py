@@ -1,0 +1,139 @@
+"""The HTML deck, driven in headless Chromium."""
+
+import base64
+import io
+import shutil
+
+import numpy as np
+import pytest
+from fake_footage import GREEN, HOSTILE, LOOP, MANIFEST, NASTY, FakeFootage, alike
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+
+from seqbayes.export.publish import publish
+
+FOOTAGE = FakeFootage(loops=(LOOP,))
+PRIOR, POINT, BAND, CLAIM, DONE = MANIFEST.beats
+AT_REST = """() => {
+    const [video, other] = document.querySelectorAll("video");
+    return !other && video.paused && video.duration - video.currentTime < 0.01;
+}"""
+
+
+@pytest.fixture(scope="module")
+def deck(tmp_path_factory):
+    publish(FOOTAGE, ["html"], folder := tmp_path_factory.mktemp("o'brien 講義"))
+    return folder / "lecture.html"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium")
+    assert program, "these tests need chromium on the PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
+
+
+@pytest.fixture
+def page(browser):
+    """Any script error or request to a network fails the test."""
+    page = browser.new_page(viewport={"width": MANIFEST.width, "height": MANIFEST.height}, has_touch=True)
+    faults = []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: faults.append(message.text))  # where a blocked request is reported
+    page.on("request", lambda request: request.url.startswith(("file:", "blob:")) or faults.append(request.url))
+    yield page
+    page.close()
+    assert faults == []
+
+
+def rests_on(page, beat):
+    while not page.evaluate(AT_REST) and page.evaluate("performance.now() < 60000"):
+        page.wait_for_timeout(30)
+    picture = Image.open(io.BytesIO(page.screenshot(style="footer { display: none }"))).convert("RGB")
+    return alike(picture, FOOTAGE.last_frame(beat))
+
+
+def is_on(page, number):
+    return page.locator("#place").text_content() == f"{number} / 5"
+
+
+def test_forward_back_forward_holds_each_end_and_never_shows_a_blank(page, deck):
+    page.goto(deck.as_uri())
+    assert rests_on(page, PRIOR)
+
+    painted, session = [], page.context.new_cdp_session(page)
+
+    def record(frame):
+        painted.append(np.asarray(Image.open(io.BytesIO(base64.b64decode(frame["data"]))).convert("RGB"), dtype=int))
+        session.send("Page.screencastFrameAck", {"sessionId": frame["sessionId"]})
+
+    session.on("Page.screencastFrame", record)
+    session.send("Page.startScreencast", {"format": "png"})
+    for key, beat in [("ArrowRight", BAND), ("ArrowLeft", PRIOR), ("Space", BAND)]:
+        painted_before = len(painted)
+        page.keyboard.press(key)
+        assert rests_on(page, beat)
+        # The block only ever moves right while a slide plays: no glimpse of its end, and no replay on the way back.
+        places = [np.argmax(frame[85, :, 0] > 128) for frame in painted[painted_before:]]
+        assert places == sorted(places, reverse=key == "ArrowLeft")
+    session.send("Page.stopScreencast")
+    assert len(painted) > 6
+    assert all(np.abs(frame[20, 50] - GREEN).max() < 6 for frame in painted)
+
+
+def test_hurried_presses_land_on_the_right_slide(page, deck):
+    page.goto(deck.as_uri())
+    for key in ["PageDown"] * 6 + ["PageUp"]:
+        page.keyboard.press(key)
+    assert rests_on(page, CLAIM) and page.url.endswith("#proof.claim")
+
+
+def test_links_chapters_and_notes(page, deck):
+    page.goto(deck.as_uri() + "#update.band")
+    page.keyboard.press("n")
+    expect(page.locator("#notes")).to_have_text(BAND.notes, use_inner_text=True)
+    page.keyboard.press("c")
+    expect(page.locator("nav h2")).to_have_text(["Learning", "The proof"])
+    page.get_by_role("link", name="5. Done").click()
+    assert is_on(page, 5)
+    for name, number in [("proof", 4), ("3", 3), ("%zz", 1)]:
+        page.goto(f"{deck.as_uri()}#{name}")
+        expect(page.locator("#place")).to_have_text(f"{number} / 5")
+        assert page.locator("video").first.evaluate("video => video.loop") == (number == 3)
+
+
+def test_touch_blanking_and_full_screen(page, deck):
+    page.goto(deck.as_uri())
+    for x, number in [(200, 2), (200, 3), (10, 2)]:
+        page.touchscreen.tap(x, 50)
+        assert is_on(page, number)
+    page.drag_and_drop("main", "main", source_position={"x": 100, "y": 50}, target_position={"x": 250, "y": 50})
+    assert is_on(page, 1)
+    page.keyboard.press(".")
+    assert Image.open(io.BytesIO(page.screenshot())).getpixel((50, 20))[:3] == (0, 0, 0)
+    page.keyboard.press("PageDown")
+    assert rests_on(page, PRIOR)
+    page.keyboard.press("f")
+    expect(page.locator(":fullscreen")).to_have_count(1)
+
+
+def test_in_an_iframe_the_step_past_the_end_goes_to_the_parent(page, deck):
+    (host := deck.with_name("host.html")).write_text(
+        '<body style="margin: 0"><iframe src="lecture.html#4" style="position: fixed; width: 100%; height: 100%;'
+        ' border: 0"></iframe><script>onmessage = (event) => document.title = event.data</script>'
+    )
+    page.goto(host.as_uri())
+    page.mouse.click(200, 50)
+    expect(page.frame_locator("iframe").locator("#place")).to_have_text("5 / 5")
+    page.keyboard.press("ArrowRight")
+    expect(page).to_have_title('{"method":"next"}')
+
+
+def test_the_lecturers_text_stays_text(page, tmp_path):
+    publish(FakeFootage(**HOSTILE), ["html"], tmp_path)
+    page.goto((tmp_path / "lecture.html").as_uri())
+    assert page.title() == page.locator("nav h2").first.text_content() == " ".join(NASTY.split())
+    assert page.locator("#notes").text_content().split() == NASTY.split()
+    assert page.locator("b").count() == 0
+    assert rests_on(page, PRIOR)
