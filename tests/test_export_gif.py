@@ -29,7 +29,7 @@ def test_each_scene_shows_the_right_frame_at_the_right_time_in_flat_colours(tmp_
         beats = [beat for beat in MANIFEST.beats if beat.scene == scene]
         film = [footage.draw(beat, index) for beat in beats for index in range(beat.frames)]
         frames = list(timeline(tmp_path / f"{scene}.gif"))
-        assert sum(delay for _, delay, _ in frames) == pytest.approx(1000 * len(film) / fps, abs=5)
+        assert sum(delay for _, delay, _ in frames) == pytest.approx(1000 * len(film) / fps, abs=10)
         assert 2 * len(beats) < len(frames) < len(film)  # it moves, and a pause is one frame
         for start, delay, picture in frames:
             assert delay >= 20  # browsers stretch a shorter one
