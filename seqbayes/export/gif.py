@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import av
+from av.video.reformatter import VideoReformatter
 from PIL import Image
 
 from seqbayes.errors import RenderError
@@ -42,9 +43,13 @@ GRADES = (
 class Clip(NamedTuple):
     path: Path
     frames: int
-    busy: int  # after this many frames the video holds next to no data, so it is probably a pause
+    moving: list[int]  # the frames that differ from the one before
     first: Image.Image
     last: Image.Image
+
+    def samples(self, stride: int) -> set[int]:
+        """The first frame, and the last moving one of every `stride`, so that each pause shows its own frame."""
+        return {0, *{index // stride: index for index in self.moving}.values()}
 
 
 def write(footage: Footage, folder: Path) -> None:
@@ -58,11 +63,13 @@ def write(footage: Footage, folder: Path) -> None:
 def _clip(footage: Footage, beat: Entry, path: Path) -> Clip:
     footage.write_video([beat], path)
     with av.open(str(path)) as video:
-        sizes = [packet.size for packet in video.demux(video=0)]
-    repeat = 40 + footage.manifest.width * footage.manifest.height // 20_000  # bytes enough to repeat a frame
-    busy = max((number for number, size in enumerate(sizes, 1) if size > repeat), default=1)
+        packets = sorted((packet.pts, packet.size) for packet in video.demux(video=0) if packet.size)
+    # Pauses are found without decoding: a repeated frame takes only a few bytes, and no frame takes fewer.
+    sizes = [size for _, size in packets]
+    repeat = min(min(sizes) + 1, 20 + footage.manifest.width * footage.manifest.height // 25_000)
+    moving = [index for index, size in enumerate(sizes) if size > repeat]
     first, last = (_shrunk(still, GRADES[0]) for still in (footage.first_frame(beat), footage.last_frame(beat)))
-    return Clip(path, beat.frames, busy, first, last)
+    return Clip(path, beat.frames, moving, first, last)
 
 
 def _shrunk(image: Image.Image, grade: Grade) -> Image.Image:
@@ -79,34 +86,25 @@ def _best(scene: str, clips: Sequence[Clip], fps: int) -> bytes:
         stride = max(1, round(fps / grade.rate))
         # Each moving frame is taken to cost what its beat's whole change costs.
         costs = (len(patch(last, changed_tiles(first, last), palette, 0)) for first, last in stills)
-        forecast = sum(cost * (1 + clip.busy // stride) for clip, cost in zip(clips, costs, strict=True))
+        forecast = sum(cost * len(clip.samples(stride)) for clip, cost in zip(clips, costs, strict=True))
         if forecast * correction < LIMIT or grade == GRADES[-1]:
             end = round(100 * sum(clip.frames for clip in clips) / fps)
-            gif = b"".join(encode(_timed(clips, grade, stride, fps), end, palette))
+            gif = b"".join(encode(_timed(clips, stills[0][0].size, stride, fps), end, palette))
             if len(gif) < LIMIT:
                 return gif
             correction = len(gif) / forecast
     raise RenderError(f"scene {scene} is too long for a GIF of {LIMIT / 1e6:g} MB")
 
 
-def _timed(clips: Sequence[Clip], grade: Grade, stride: int, fps: int) -> Iterator[tuple[int, Image.Image]]:
+def _timed(clips: Sequence[Clip], size: tuple[int, int], stride: int, fps: int) -> Iterator[tuple[int, Image.Image]]:
     """Pictures with their times in the film, in hundredths of a second, so that rounding never adds up."""
-    start = 0
+    start, scaler = 0, VideoReformatter()
     for clip in clips:
-        for index, picture in _pictures(clip, _shrunk(clip.last, grade), stride):
-            yield round(100 * (start + index) / fps), picture
+        wanted = clip.samples(stride)
+        with av.open(str(clip.path)) as video:
+            video.streams.video[0].thread_type = "AUTO"
+            for index, frame in islice(enumerate(video.decode(video=0)), max(wanted) + 1):  # not the closing pause
+                if index in wanted:
+                    pixels = scaler.reformat(frame, *size, "rgb24", interpolation="AREA").to_ndarray()
+                    yield round(100 * (start + index) / fps), Image.fromarray(pixels)
         start += clip.frames
-
-
-def _pictures(clip: Clip, last: Image.Image, stride: int) -> Iterator[tuple[int, Image.Image]]:
-    """Every `stride`-th frame until the beat comes to rest on `last`. The pause is not decoded."""
-    scaler = av.video.reformatter.VideoReformatter()
-    with av.open(str(clip.path)) as video:
-        video.streams.video[0].thread_type = "AUTO"
-        for index, frame in islice(enumerate(video.decode(video=0)), 0, clip.frames - 1, stride):
-            picture = Image.fromarray(scaler.reformat(frame, *last.size, "rgb24", interpolation="AREA").to_ndarray())
-            if index >= clip.busy and not changed_tiles(picture, last).getbbox():
-                yield index, last
-                return
-            yield index, picture
-    yield clip.frames - 1, last
