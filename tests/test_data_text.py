@@ -94,6 +94,11 @@ def test_headers_arrive_as_typed(read, encoding, x, t):
     assert (problem.x_header, problem.t_header) == (x, t)
 
 
+def test_a_name_between_spaces_keeps_its_unit(read):
+    problem = read("speed (mph)  dist [ft]\n4 2\n7 4\n")
+    assert (problem.x_header, problem.t_header) == ("speed (mph)", "dist [ft]")
+
+
 def test_any_encoding_can_be_named(read):
     assert read("рост,вес\n1,2\n".encode("koi8-r"), encoding="koi8-r").t_header == "вес"
 

@@ -17,7 +17,8 @@ _ENCODINGS = ["ascii", "utf_8", "utf_16", "cp932", "cp1252"]
 _MAX_LINE_LENGTH = 100_000
 _COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?])")  # but not a spreadsheet's #N/A or #DIV/0!
 _BLANK_OR_RULED = re.compile(r"[\s\x1a]*|(?=.*(?:---|===))[-=+|:\s]+")
-_WORD = re.compile(r'"((?:[^"\\]|\\.)*)"|(#\s.*)|([^ \t\u3000]+)')
+# Quoted text, a trailing comment, or a bare word; a name keeps its unit, as in: speed (mph)
+_WORD = re.compile(r'"((?:[^"\\]|\\.)*)"|(#\s.*)|([^\W\d]\w* [(\[][^\s)\]]*[)\]]|[^ \t\u3000]+)')
 _END = "\0"
 
 
