@@ -30,8 +30,8 @@ class Model:
 
     basis: Basis
     beta: float
-    x_scale: Scale = Scale()  # noqa: RUF009 (immutable)
-    t_scale: Scale = Scale()  # noqa: RUF009
+    x_scale: Scale = Scale()
+    t_scale: Scale = Scale()
 
     @property
     def noise_variance(self) -> float:
