@@ -1,0 +1,3 @@
+from seqbayes.cli import main
+
+raise SystemExit(main())

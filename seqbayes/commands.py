@@ -1,0 +1,155 @@
+"""What each command does. Each imports only what it needs: `table` must not wait for Manim."""
+
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Iterable
+from contextlib import chdir, suppress
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import ModuleType
+
+from seqbayes.errors import LectureError, RenderError
+from seqbayes.lecture.lecture import Lecture, locate, parse_setting, presets
+from seqbayes.resources import ASSETS, SCENES, names
+
+
+def run_render(options: Namespace) -> None:
+    if options.watch:
+        _watch(options)
+    else:
+        _render(_lecture(options), options)
+
+
+def run_still(options: Namespace) -> None:
+    lecture, path = _lecture(options), options.output
+    if path.suffix.lower() != ".png":
+        raise LectureError(f"{path}: a still is a PNG file, so its name must end in .png")
+    image = _api(lecture).still(lecture, options.beat, quality=options.quality)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=path.parent, prefix=".seqbayes-") as scratch:
+            image.save(whole := Path(scratch, "still.png"), compress_level=3)
+            whole.replace(path)
+    except OSError as error:
+        raise LectureError(f"could not write {path}: {error.strerror or error}") from error
+    print(path)
+
+
+def run_table(options: Namespace) -> None:
+    from seqbayes.lecture.report import table
+
+    lecture = _lecture(options)
+    if len(options.scene) > 1:
+        raise LectureError("--scene: a table reports one scene")
+    problem = lecture.scenes[0][1] if options.scene else lecture.problem
+    text = table(problem, options.at, options.format)
+    _tell(problem.messages)
+    print(text.rstrip("\n"))
+
+
+def run_init(options: Namespace) -> None:
+    from seqbayes.lecture.template import write_template
+
+    write_template(options.preset, options.output)
+    print(options.output)
+
+
+def run_list(options: Namespace) -> None:
+    if not (options.lecture or options.scene or options.set or options.data):
+        print("Presets:", *(f"  {name:12} {summary}" for name, summary in presets().items()), sep="\n")
+        print("Scenes:", *(f"  {name:12} {_summary(name)}" for name in names(SCENES, ".py")), sep="\n")
+        return
+    lecture = _lecture(options)
+    film, frame = _api(lecture).plan(lecture, options.quality), 0
+    for beat in film.beats:
+        print(
+            f"{_clock(frame / film.quality.fps)} {beat.frames / film.quality.fps:5.1f} s  {beat.id:24} {beat.caption}"
+        )
+        frame += beat.frames
+    print(f"{_clock(frame / film.quality.fps)} in all")
+
+
+def _lecture(options: Namespace) -> Lecture:
+    lecture = Lecture.load(options.lecture)
+    changes = dict(map(parse_setting, options.set))
+    if options.data:
+        lecture = lecture.with_data(options.data, options.x, options.t)
+    else:
+        changes |= {key: column for key, column in (("data.x", options.x), ("data.t", options.t)) if column is not None}
+    return lecture.vary(changes).only(*options.scene)
+
+
+def _api(lecture: Lecture) -> ModuleType:
+    """The renderer, once the lecture has proved good."""
+    _tell(dict.fromkeys(message for _, problem in lecture.scenes for message in problem.messages))
+    with chdir(ASSETS):  # Manim reads the working directory's manim.cfg as it is imported; a stranger's may be broken
+        import_module("manim")
+    return import_module("seqbayes.api")
+
+
+def _render(lecture: Lecture, options: Namespace) -> None:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
+
+    api, started = _api(lecture), time.perf_counter()
+    columns = "Rendering", BarColumn(), TaskProgressColumn(), TimeRemainingColumn(), "left"
+    console = Console(stderr=True)
+    with Progress(
+        *columns, console=console, transient=True, refresh_per_second=4, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("", total=None)
+        done = api.render(
+            lecture,
+            options.output,
+            to=",".join(options.to or ["mp4"]),
+            quality=options.quality,
+            jobs=options.jobs,
+            cache=not options.no_cache,
+            idle=options.idle,
+            progress=lambda drawn, total: bar.update(task, completed=drawn, total=total),
+        )
+    took = time.perf_counter() - started
+    _tell([*done.messages, f"{_clock(done.seconds).strip()} of film in {took:.1f} s; {len(done.redrawn)} beats drawn"])
+    folder = done.video.parent
+    print(*dict.fromkeys(folder / path.relative_to(folder).parts[0] for path in done.files), sep="\n", flush=True)
+
+
+def _watch(options: Namespace) -> None:
+    """Render, wait for a save, and again; a bad edit is reported and the last good film stays."""
+    files: tuple[Path, ...] = (locate(options.lecture),)
+    while True:
+        seen = _stamps(files)
+        try:
+            lecture = _lecture(options)
+            files = lecture.files
+            seen = _stamps(files) | {path: stamp for path, stamp in seen.items() if path in files}
+            _render(lecture, options)
+        except (LectureError, RenderError) as error:
+            _tell([str(error)])
+        _tell(["watching for changes; Ctrl-C stops"])
+        while _stamps(files) == seen:
+            time.sleep(0.2)
+        time.sleep(0.1)  # an editor may save in more than one step
+
+
+def _stamps(files: tuple[Path, ...]) -> dict[Path, tuple[int, int] | None]:
+    stamps: dict[Path, tuple[int, int] | None] = dict.fromkeys(files)
+    for path in files:
+        with suppress(OSError):
+            stamps[path] = path.stat().st_mtime_ns, path.stat().st_size
+    return stamps
+
+
+def _summary(scene: str) -> str:
+    return (SCENES / f"{scene}.py").read_text(encoding="utf-8").partition("\n")[0].strip('"')
+
+
+def _clock(seconds: float) -> str:
+    return f"{int(seconds // 60):2}:{seconds % 60 // 0.1 / 10:04.1f}"
+
+
+def _tell(messages: Iterable[str]) -> None:
+    for message in messages:
+        print(f"seqbayes: {message}", file=sys.stderr, flush=True)

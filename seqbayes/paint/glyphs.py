@@ -1,0 +1,96 @@
+"""Typeset glyphs, and the shape that draws them."""
+
+import operator
+import re
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, reduce
+from typing import NamedTuple
+
+import cairo
+
+from seqbayes.paint.geometry import Box
+from seqbayes.paint.mark import Mask, Shape
+
+EM = 100.0  # the font size at which glyphs are kept
+
+
+class Glyph(NamedTuple):
+    outline: str  # SVG path data as Typst writes it: relative commands, y up
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class Run:
+    """Glyphs that move and change colour together, placed about an origin on the baseline."""
+
+    glyphs: tuple[Glyph, ...]
+
+    @cached_property
+    def ink(self) -> Box:
+        return reduce(operator.or_, (_path(outline)[1].placed(x, y) for outline, x, y in self.glyphs))
+
+    def resembles(self, other: "Run") -> bool:
+        return [glyph.outline for glyph in self.glyphs] == [glyph.outline for glyph in other.glyphs]
+
+
+@dataclass(frozen=True, eq=False)
+class Letters(Shape):
+    """A run at font size `size` with its origin at (x, y); `upright=False` reads from bottom to top."""
+
+    run: Run
+    x: float
+    y: float
+    size: float
+    upright: bool = True
+
+    @property
+    def bounds(self) -> Box:
+        ink = self.run.ink
+        turned = ink if self.upright else Box(ink.top, -ink.right, ink.bottom, -ink.left)
+        return turned.placed(self.x, self.y, self.size / EM)
+
+    def rasterise(self, scale: float) -> Mask | None:
+        box = self.bounds.covering(scale)
+        if box.empty:
+            return None
+        mask = Mask(box)
+        pen = mask.pen(scale)
+        pen.translate(self.x, self.y)
+        pen.scale(self.size / EM, self.size / EM)
+        if not self.upright:
+            pen.transform(cairo.Matrix(0, -1, 1, 0))
+        for outline, x, y in self.run.glyphs:
+            pen.translate(x, y)
+            pen.append_path(_path(outline)[0])
+            pen.translate(-x, -y)
+        pen.fill()
+        return mask
+
+
+@lru_cache(4096)
+def _path(outline: str) -> tuple[cairo.Path, Box]:
+    pen = cairo.Context(cairo.ImageSurface(cairo.FORMAT_A8, 0, 0))
+    pen.scale(1, -1)
+    for command, text in re.findall(r"([MmlhvcqZ])([^MmlhvcqZ]*)", outline):
+        v = [float(number) for number in text.split()]
+        match command:
+            case "M":
+                pen.move_to(*v)
+            case "m":
+                pen.rel_move_to(*v)
+            case "l":
+                pen.rel_line_to(*v)
+            case "h":
+                pen.rel_line_to(v[0], 0)
+            case "v":
+                pen.rel_line_to(0, v[0])
+            case "c":
+                pen.rel_curve_to(*v)
+            case "q":
+                x, y = 2 * v[0] / 3, 2 * v[1] / 3
+                pen.rel_curve_to(x, y, x + v[2] / 3, y + v[3] / 3, v[2], v[3])
+            case _:
+                pen.close_path()
+    pen.identity_matrix()
+    return pen.copy_path(), Box(*pen.path_extents())

@@ -1,0 +1,84 @@
+"""A lecture, written out as beats."""
+
+import importlib.util
+import re
+from collections import Counter
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+from seqbayes.errors import LectureError
+from seqbayes.lecture.lecture import Lecture
+from seqbayes.lecture.messages import unknown
+from seqbayes.stage.beat import Beat, Quality
+from seqbayes.stage.script import Script
+from seqbayes.wording.words import Words, wording
+
+LONGEST = 3600  # seconds
+
+
+@dataclass(frozen=True, eq=False)
+class Film:
+    title: str
+    language: str
+    background: str
+    quality: Quality
+    beats: tuple[Beat, ...]
+    loops: tuple[Beat, ...]
+    own_code: str  # the source of the lecturer's own scene files
+
+    def beat(self, beat_id: str) -> Beat:
+        """By its id, or by the part after the scene's name where only one beat has it."""
+        beats = (*self.beats, *self.loops)
+        found = [beat for beat in beats if beat_id in (beat.id, beat.id.partition(".")[2])]
+        if len(found) != 1:
+            raise unknown("beat", beat_id, [beat.id for beat in found or self.beats])
+        return found[0]
+
+
+def write_film(lecture: Lecture, quality: Quality, only: str | None = None) -> Film:
+    """Run the lecture's scripts, or `only` those of one name. Every error of the input shows up here, before anything is drawn."""
+    scripts: list[Script] = []
+    seen: Counter[str] = Counter()
+    own_code = ""
+    for source, problem in lecture.scenes:
+        name = re.sub(r"\W", "_", Path(source).stem)
+        if only not in (None, name):
+            continue
+        seen[name] += 1
+        scripts.append(_script(source)(problem, name, quality.fps, f"{name}{seen[name] if seen[name] > 1 else ''}"))
+        own_code += Path(source).read_text(encoding="utf-8") if source.endswith(".py") else ""
+    beats = tuple(beat for script in scripts for beat in script.beats)
+    _check_captions(scripts, beats)
+    if (seconds := sum(beat.frames for beat in beats) / quality.fps) > LONGEST:
+        raise LectureError(
+            f"pacing: the film would run for {seconds / 60:.0f} minutes; the limit is {LONGEST // 60}. "
+            "Raise pacing.speed, or lower pacing.hold, pacing.slow or pacing.brisk."
+        )
+    top = lecture.problem
+    title = top.settings.title or Words(top)("title").plain
+    loops = tuple(script.idle for script in scripts if script.idle)
+    return Film(title, top.settings.language, top.colors["background"], quality, beats, loops, own_code)
+
+
+def _script(source: str) -> type[Script]:
+    """The script of the Manim scene in one of our scene files, or in a lecturer's own."""
+    if source.endswith(".py"):
+        spec = importlib.util.spec_from_file_location(f"_own_scene_{Path(source).stem}", source)
+        assert spec and spec.loader
+        spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    else:
+        module = import_module(f"seqbayes.scenes.{source}")
+    for value in vars(module).values():
+        if isinstance(value, type) and value.__module__ == module.__name__ and "script" in vars(value):
+            script: type[Script] = vars(value)["script"]
+            return script
+    raise LectureError(f"{source}: it defines no LectureScene with a script.")
+
+
+def _check_captions(scripts: list[Script], beats: tuple[Beat, ...]) -> None:
+    """A caption may name any step, also one that this film has too few observations for."""
+    steps = {key.partition("/")[0] for key in wording("en")["captions"]} | {beat.id for beat in beats}
+    for key in {key for script in scripts for key in script.settings.captions} - steps:
+        if re.sub(r"\d+(?=\.)|-\d+$", "", key) not in steps:
+            raise LectureError(f"captions: {unknown('beat', key, sorted(steps))}")

@@ -1,0 +1,1 @@
+"""From beats to video: encoding, worker processes and the cache."""

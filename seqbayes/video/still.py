@@ -1,0 +1,45 @@
+"""Single frames, and a labelled sheet of every beat."""
+
+import math
+
+from PIL import Image
+
+from seqbayes.paint.canvas import Canvas
+from seqbayes.paint.geometry import FRAME, Box
+from seqbayes.paint.glyphs import Letters
+from seqbayes.paint.mark import Color, Mark
+from seqbayes.paint.shapes import Plate
+from seqbayes.paint.typeset import literal, typeset
+from seqbayes.stage.beat import Cast, Quality, marks
+from seqbayes.stage.film import Film
+
+_STRIP = 110  # frame pixels for a label on the sheet
+
+
+def picture(cast: Cast, quality: Quality) -> Image.Image:
+    canvas = Canvas(quality.width, quality.height)
+    canvas.paint(marks(cast))
+    return _image(canvas)
+
+
+def sheet(film: Film) -> Image.Image:
+    """The last frame of each beat, a third of its width, under its id."""
+    scale = max(film.quality.width / 3, 480) / FRAME.width
+    width, height = round(scale * FRAME.width), round(scale * FRAME.height)
+    frame, strip = Canvas(width, height), Canvas(width, round(scale * _STRIP), scale)
+    columns = min(math.ceil(math.sqrt(len(film.beats))), 6)
+    across, down = width + 8, height + len(strip.pixels) + 8
+    page = Image.new("RGB", (columns * across + 8, math.ceil(len(film.beats) / columns) * down + 8), (64, 64, 64))
+    for index, beat in enumerate(film.beats):
+        ((_, name),) = typeset(literal(beat.id)).runs
+        backing = Mark(Plate(Box(0, 0, FRAME.width, _STRIP)), Color.parse("#404040"))
+        strip.paint([backing, Mark(Letters(name, 10, 80, 80), Color(1, 1, 1))])
+        frame.paint(marks(beat.cast(-1)))
+        left, top = 8 + index % columns * across, 8 + index // columns * down
+        page.paste(_image(strip), (left, top))
+        page.paste(_image(frame), (left, top + len(strip.pixels)))
+    return page
+
+
+def _image(canvas: Canvas) -> Image.Image:
+    return Image.fromarray(canvas.pixels).convert("RGB")

@@ -1,0 +1,77 @@
+"""What weight space and data space have in common: they are two views of one belief."""
+
+import colorsys
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any, Self
+
+import numpy as np
+
+from seqbayes.paint.mark import Color, Mark
+from seqbayes.paint.shapes import Dots
+from seqbayes.visuals.panel import Panel
+from seqbayes.visuals.visual import Visual, phase
+from seqbayes_core import Array, Belief
+
+
+@dataclass(frozen=True, eq=False)
+class Draws:
+    """Standard normal draws, made once so that samples glide. A `turn` from 0 to 1 wanders through others and back."""
+
+    seed: int
+    count: int
+    turn: float = 0.0
+
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
+
+    def weights(self, belief: Belief) -> Array:
+        z = _normals(self.seed, self.count, belief.size)
+        angle = 2 * np.pi * (self.turn % 1)
+        return belief.sample(np.cos(angle) * z[:, 0] + np.sin(angle) * z[:, 1])
+
+
+@lru_cache(8)
+def _normals(seed: int, count: int, size: int) -> Array:
+    return np.random.default_rng([seed, 3111]).standard_normal((count, 2, size))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BeliefView(Visual):
+    """The fields that end in `_shown` are opacities of its layers."""
+
+    panel: Panel
+    belief: Belief
+    color: Color
+    draws: Draws
+    belief_shown: float = 1.0
+    samples_shown: float = 1.0
+    probe: Array | None = None  # one vector of weights, to follow with the eye
+    probe_shown: float = 0.0
+    picks: tuple[int, ...] = ()  # samples that are paired across the views by colour
+    picked: float = 0.0  # how many of them have lit up
+    picks_shown: float = 1.0
+    truth_shown: float = 0.0
+
+    @cached_property
+    def samples(self) -> Array:
+        return self.draws.weights(self.belief)
+
+    def featured(self) -> Iterator[tuple[Array, Color, float]]:
+        """The weights that are singled out, with their colour and opacity."""
+        look = self.panel.look
+        if self.probe is not None and self.probe_shown:
+            yield self.probe, look.highlight, self.probe_shown
+        hue, light, saturation = colorsys.rgb_to_hls(*look.highlight)
+        colors = look.highlight, look.text, Color(*colorsys.hls_to_rgb((hue + 0.42) % 1, light, saturation))
+        for order, (index, color) in enumerate(zip(self.picks, colors, strict=False)):
+            if opacity := self.picks_shown * phase(self.picked, order, order + 1):
+                yield self.samples[index], color, opacity
+
+    def dots(self, centres: Array, radius: float, color: Color, opacity: float = 1.0) -> Iterator[Mark]:
+        """Dots with a rim that sets them off from whatever lies behind."""
+        centres, box = np.atleast_2d(centres), self.panel.box
+        if radius >= 4:
+            yield Mark(Dots(centres, radius + 2.5, box), self.panel.look.panel, opacity)
+        yield Mark(Dots(centres, radius, box), color, opacity)

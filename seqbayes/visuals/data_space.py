@@ -1,0 +1,98 @@
+"""Data space: the observations, and the functions that a belief allows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from seqbayes.paint.fields import Bundle
+from seqbayes.paint.mark import Mark
+from seqbayes.paint.shapes import CIRCLE, Between, Stroke, segment
+from seqbayes.visuals.belief_view import BeliefView
+from seqbayes.visuals.panel import DASHED, DOTTED
+from seqbayes.visuals.visual import faded, phase
+from seqbayes_core import Array, Belief, Model
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DataSpace(BeliefView):
+    """In the user's units. The samples fill the band of y(x); the predictive band adds the noise to it."""
+
+    model: Model
+    x: Array = field(default_factory=lambda: np.empty(0))
+    t: Array = field(default_factory=lambda: np.empty(0))
+    settled: int = 0  # the observations after these are the newest
+    arrival: float = 1.0  # how far the newest have come in
+    fresh: float = 0.0  # how much they stand out, in the likelihood's colour
+    dot: float = 8.0  # their radius
+    hypothetical: bool = False  # whether the newest is drawn hollow
+    noise_bar: float = 0.0  # the newest one's error bar, in noise standard deviations
+    band: float = 1.0  # the half-width of the predictive band, in standard deviations
+    band_shown: float = 0.0
+    ghost: Belief | None = None  # an earlier belief, whose band stays as an outline
+    ghost_shown: float = 0.0
+    truth: Array | None = None  # at `panel.grid`
+    cursor: float = 0.0  # an x at which the band is measured
+    cursor_shown: float = 0.0
+
+    def draw(self) -> Iterator[Mark]:
+        panel, look, grid = self.panel, self.panel.look, self.panel.grid
+        yield from panel.backing
+        yield from faded(self._band(), self.band_shown)
+        if self.samples_shown and self.draws.count:
+            ink = float(np.clip(3.2 / self.draws.count**0.52, 0.03, 0.85))
+            bundle = Bundle(self.model, self.samples, panel.box, panel.x.range, panel.y.range, 2.0, ink)
+            yield Mark(bundle, self.color, self.samples_shown)
+        if self.ghost is not None and self.ghost_shown:
+            yield panel.line(grid, self._edges(self.ghost, grid), look.prior, 2.5, DASHED).faded(self.ghost_shown)
+        if self.band_shown:
+            mean = self.model.curve(self.belief.mean, grid)
+            yield panel.line(grid, mean, self.color.mixed(look.text, 0.25), 5.0).faded(self.band_shown)
+        if self.truth is not None and self.truth_shown:
+            yield panel.line(grid, self.truth, look.truth, 4.5, DASHED).faded(self.truth_shown)
+        for weights, color, opacity in self.featured():
+            yield panel.line(grid, self.model.curve(weights, grid), color, 5.0).faded(opacity)
+        yield from faded(self._cursor(), self.cursor_shown)
+        yield from self._observations()
+        yield from panel.legend
+
+    def _edges(self, belief: Belief, x: Array) -> Array:
+        reach = self.band * np.sqrt(self.model.variance(belief, x))
+        return np.asarray(self.model.curve(belief.mean, x) + np.array([reach, -reach]))
+
+    def _band(self) -> Iterator[Mark]:
+        panel = self.panel
+        edges = self._edges(self.belief, panel.grid)
+        upper, lower = panel.down(edges)
+        yield Mark(Between(panel.across(panel.grid), upper, lower, panel.box), self.color, 0.22)
+        yield panel.line(panel.grid, edges, self.color, 2.0).faded(0.8)
+
+    def _cursor(self) -> Iterator[Mark]:
+        panel, look = self.panel, self.panel.look
+        yield panel.line(self.cursor, panel.y.range, look.text, 3.0, DOTTED)
+        yield panel.line(self.cursor, self._edges(self.belief, np.array([self.cursor]))[:, 0], look.text, 5.0)
+
+    def _observations(self) -> Iterator[Mark]:
+        panel, look = self.panel, self.panel.look
+        if self.settled:
+            yield from self.dots(panel.points(self.x[: self.settled], self.t[: self.settled]), self.dot, look.data)
+        new = panel.points(self.x[self.settled :], self.t[self.settled :])
+        if not len(new) or not self.arrival:
+            return
+        color = look.data.mixed(look.likelihood, self.fresh)
+        if len(new) > 1:
+            yield from self.dots(new, self.dot, color, self.arrival)
+            return
+        if self.noise_bar:
+            (x, y), reach = new[0], self.noise_bar * np.sqrt(self.model.noise_variance) * panel.gain[1]
+            caps = [segment(x - 10, end, x + 10, end) for end in (y - reach, y + reach)]
+            bar = np.array([segment(x, y - reach, x, y + reach), *caps])
+            yield Mark(Stroke(bar, 8.0, panel.box), look.panel, self.fresh)
+            yield Mark(Stroke(bar, 4.0, panel.box), look.likelihood, self.fresh)
+        radius = self.dot + self.fresh * (max(self.dot, 8.0) + 3 - self.dot)
+        if self.arrival < 1:  # a ring closes in on the spot, to lead the eye there
+            ring = Stroke(new + (radius + 70 * (1 - self.arrival)) * CIRCLE, 4.0, panel.box)
+            yield Mark(ring, color, phase(self.arrival, 0, 0.3) * (1 - phase(self.arrival, 0.8, 1)))
+        yield from self.dots(new, radius, color, phase(self.arrival, 0.4, 1))
+        if self.hypothetical:
+            yield from self.dots(new, radius / 2, look.panel, phase(self.arrival, 0.4, 1))

@@ -1,0 +1,114 @@
+"""Formulas whose terms can be pointed at and moved.
+
+A formula is written as words with spaces between, such as "var0 = noise + phi ^T S0 phi". A word is the name of a
+symbol, an operator, or a superscript on what precedes it; "{ a / b }" is a fraction. ".label" after a word tells
+equal words apart. The test suite evaluates these same words, so what is shown is what is checked.
+"""
+
+import operator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import reduce
+
+from seqbayes.paint.geometry import Box
+from seqbayes.paint.glyphs import EM, Letters, Run
+from seqbayes.paint.look import Look
+from seqbayes.paint.mark import Color, Mark
+from seqbayes.paint.typeset import typeset
+from seqbayes.visuals.visual import Visual
+from seqbayes.wording.symbols import Symbol
+
+_SIGNS = {
+    "=": "=",
+    "+": "+",
+    "-": "-",
+    "<=": "<=",
+    ">=": ">=",
+    "<=>": "quad <==> quad",
+    "~": "prop",
+    "*": "times",
+    "|": "|",
+    ",": "\\,",
+    "0": "0",
+    "1": "1",
+    "^T": "sans(upright(T))",
+    "^-1": "-1",
+    "^2": "2",
+    "(": "paren.l",
+    ")": "paren.r",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    name: str
+    run: Run
+    x: float
+    y: float
+    size: float
+    color: Color
+
+    @property
+    def letters(self) -> Letters:
+        return Letters(self.run, self.x, self.y, self.size)
+
+    @property
+    def box(self) -> Box:
+        return self.letters.bounds
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Formula(Visual):
+    """`focus` dims all but the terms named in `lit`."""
+
+    source: str
+    terms: tuple[Term, ...]
+    lit: tuple[str, ...] = ()
+    focus: float = 0.0
+
+    def draw(self) -> Iterator[Mark]:
+        for term in self.terms:
+            yield Mark(term.letters, term.color, self.brightness(term))
+
+    def brightness(self, term: Term) -> float:
+        return 1.0 if term.name in self.lit else 1 - 0.6 * self.focus
+
+    def __getitem__(self, name: str) -> Term:
+        (term,) = (term for term in self.terms if term.name == name)
+        return term
+
+    def box(self, names: Iterable[str] | None = None) -> Box:
+        """Around the named words, or around all."""
+        wanted = None if names is None else set(names)
+        return reduce(operator.or_, (term.box for term in self.terms if wanted is None or term.name in wanted))
+
+
+def formula(
+    look: Look, symbols: Mapping[str, Symbol], source: str, x: float, y: float, size: float, anchor: float = 0.0
+) -> Formula:
+    """With its baseline at y; `anchor` is the share of its width that lies before x."""
+    names = source.split()
+    lettering = typeset(f"$display({_markup(names, symbols)})$")
+    x -= (lettering.ink.left + anchor * lettering.ink.width) * size / EM
+    terms, role = [], "text"
+    for tag, run in sorted(lettering.runs, key=lambda tagged: tagged[0]):
+        word = names[tag - 1].partition(".")[0]
+        role = symbols[word].role if word in symbols else role if word.startswith("^") else "text"
+        terms.append(Term(names[tag - 1], run, x, y, size, look.role(role)))
+    return Formula(source=source, terms=tuple(terms))
+
+
+def _markup(names: list[str], symbols: Mapping[str, Symbol]) -> str:
+    """Typst math in which the k-th word is tagged k."""
+    text = ""
+    for tag, name in enumerate(names, 1):
+        word = name.partition(".")[0]
+        if word in symbols:
+            base, _, _, sub = symbols[word]
+            text += f" tag(#{tag}, {base})" + (f"_tag(#{tag}, {sub})" if sub else "")
+        elif word in "{/}":
+            text += {"{": f" tag(#{tag}, frac(", "/": ",", "}": "))"}[word]
+        else:
+            before = "^" if word.startswith("^") else " lr(" if word == "(" else " "
+            text += f"{before}tag(#{tag}, {_SIGNS[word]})" + ")" * (word == ")")
+    return text

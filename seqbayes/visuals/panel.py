@@ -1,0 +1,127 @@
+"""A pair of axes on screen."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from seqbayes.paint.geometry import Box
+from seqbayes.paint.mark import Color, Mark
+from seqbayes.paint.shapes import Plate, Stroke
+from seqbayes.paint.typeset import Lettering
+from seqbayes.visuals.axis import Axis
+from seqbayes.paint.look import Look
+from seqbayes.visuals.text import CENTRE, LEFT, RIGHT, SMALLEST, Text, label
+from seqbayes.visuals.visual import faded
+from seqbayes.wording.phrase import Phrase
+from seqbayes_core import Array
+
+DASHED = (11.0, 11.0)
+DOTTED = (0.1, 9.0)
+_GAP = 12  # between the panel and its ticks
+_NAME_OFFSET = 108  # from the panel to the baseline of a turned axis name
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """Maps values to the frame, and draws the backing, grid, ticks and axis names."""
+
+    look: Look
+    box: Box
+    x: Axis
+    y: Axis
+    names: tuple[Text, ...] = ()
+    numbered: tuple[bool, bool] = (True, True)  # whether each axis shows its ticks' numbers
+
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
+
+    def named(self, x: Phrase | None = None, y: Phrase | None = None) -> Self:
+        """With names under the x axis and beside the y axis; a y name longer than a symbol is turned."""
+        box, names = self.box, []
+        if x is not None:
+            names.append(
+                label(self.look, x, box.middle, box.bottom + 76, 36.0, room=box.width * (0.4 if self.x.note else 1))
+            )
+        if y is not None:
+            name = label(self.look, y, box.left - _NAME_OFFSET, box.waist, 36.0, room=box.height)
+            short = name.width < 56
+            names.append(name.but(x=name.x + 4, y=name.y + 9, anchor=RIGHT) if short else name.but(upright=False))
+        return self.but(names=tuple(names))
+
+    def across(self, x: ArrayLike) -> Array:
+        return self.box.left + (np.asarray(x, np.float64) - self.x.low) * (self.box.width / self.x.span)
+
+    def down(self, y: ArrayLike) -> Array:
+        return self.box.bottom - (np.asarray(y, np.float64) - self.y.low) * (self.box.height / self.y.span)
+
+    def points(self, x: ArrayLike, y: ArrayLike) -> Array:
+        """Frame positions, with a last axis of length 2."""
+        return np.stack(np.broadcast_arrays(self.across(x), self.down(y)), axis=-1)
+
+    @property
+    def gain(self) -> Array:
+        """Frame pixels for one unit along each axis."""
+        return np.array([self.box.width / self.x.span, -self.box.height / self.y.span])
+
+    @cached_property
+    def grid(self) -> Array:
+        """Values of x, close enough together to draw a smooth graph through."""
+        return np.linspace(self.x.low, self.x.high, int(self.box.width / 3))
+
+    def line(self, x: ArrayLike, y: ArrayLike, color: Color, width: float, dash: tuple[float, ...] = ()) -> Mark:
+        return Mark(Stroke(self.points(x, y), width, self.box, dash), color)
+
+    @cached_property
+    def backing(self) -> tuple[Mark, ...]:
+        """What lies under the plot."""
+        box, look = self.box, self.look
+        marks = [Mark(Plate(box), look.panel)]
+        for at, _ in self._shown(self.x, self.across):
+            marks.append(Mark(Plate(Box(at - 1, box.top, at + 1, box.bottom) & box), look.muted, 0.11 * self.x.clarity))
+        for at, _ in self._shown(self.y, self.down):
+            marks.append(Mark(Plate(Box(box.left, at - 1, box.right, at + 1) & box), look.muted, 0.11 * self.y.clarity))
+        return tuple(marks)
+
+    @cached_property
+    def legend(self) -> tuple[Mark, ...]:
+        """What stands around the plot."""
+        names = [mark for name in self.names for mark in name.marks]
+        return (*faded(self._x_numbers(), self.x.clarity), *faded(self._y_numbers(), self.y.clarity), *names)
+
+    def _x_numbers(self) -> Iterator[Mark]:
+        if not self.numbered[0]:
+            return
+        box = self.box
+        for at, lettering in self._shown(self.x, self.across):
+            text = self._number(lettering, at, box.bottom + 34, CENTRE)
+            yield from text.but(x=min(max(at, box.left + text.width / 2 - 8), box.right - text.width / 2)).marks
+        if self.x.note:
+            note = self._number(self.x.note, box.right, box.bottom + 74, RIGHT)
+            crowded = any(
+                name.upright and name.y > box.bottom and name.width / 2 + note.width > box.width / 2 - 8
+                for name in self.names
+            )
+            yield from (note.but(x=box.right - 8, y=box.bottom - 12) if crowded else note).marks
+
+    def _y_numbers(self) -> Iterator[Mark]:
+        if not self.numbered[1]:
+            return
+        box = self.box
+        for at, lettering in self._shown(self.y, self.down):
+            yield from self._number(
+                lettering, box.left - _GAP, min(max(at + 9, box.top + 16), box.bottom + 2), RIGHT
+            ).marks
+        if self.y.note:
+            yield from self._number(self.y.note, box.left + 8, box.top + 32, LEFT).marks
+
+    def _number(self, lettering: Lettering, x: float, y: float, anchor: float) -> Text:
+        return Text(look=self.look, lettering=lettering, x=x, y=y, size=SMALLEST, color=self.look.muted, anchor=anchor)
+
+    @staticmethod
+    def _shown(axis: Axis, place: Any) -> list[tuple[float, Lettering]]:
+        slack = 1e-6 * axis.span
+        return [(float(place(v)), text) for v, text in axis.ticks if axis.low - slack <= v <= axis.high + slack]

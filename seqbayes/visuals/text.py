@@ -1,0 +1,77 @@
+"""Labels and captions."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from seqbayes.errors import LectureError
+from seqbayes.paint.geometry import Box
+from seqbayes.paint.glyphs import EM, Letters
+from seqbayes.paint.mark import Color, Mark
+from seqbayes.paint.typeset import Lettering, typeset
+from seqbayes.paint.look import ROLES, Look
+from seqbayes.visuals.visual import Visual
+from seqbayes.wording.phrase import Phrase
+
+SMALLEST = 28.0  # readable from the back row
+LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Text(Visual):
+    """Type with its first baseline at y; `anchor` is the share of its width that lies before x."""
+
+    look: Look
+    lettering: Lettering
+    x: float
+    y: float
+    size: float
+    color: Color
+    anchor: float = CENTRE
+    upright: bool = True
+
+    def draw(self) -> Iterator[Mark]:
+        ink = self.lettering.ink
+        lead = (ink.left + self.anchor * ink.width) * self.size / EM
+        x, y = (self.x - lead, self.y) if self.upright else (self.x, self.y + lead)
+        for tag, run in self.lettering.runs:
+            yield Mark(Letters(run, x, y, self.size, self.upright), self.look.role(ROLES[tag]) if tag else self.color)
+
+    @property
+    def width(self) -> float:
+        return self.lettering.ink.width * self.size / EM
+
+
+def label(
+    look: Look,
+    phrase: Phrase,
+    x: float,
+    y: float,
+    size: float = 34.0,
+    anchor: float = CENTRE,
+    role: str = "text",
+    room: float | None = None,
+) -> Text:
+    """One line. Given less `room` than it needs, it shrinks as far as is readable, then loses its end."""
+    lettering = typeset(phrase.markup, look.font)
+    if room is not None:
+        kept = len(phrase.plain)
+        while kept > 1 and (width := lettering.ink.width * SMALLEST / EM) > room:
+            kept = min(kept - 1, int(kept * room / width) + 1)
+            lettering = typeset(Phrase.literal(phrase.plain[:kept].rstrip() + "…").markup, look.font)
+        size = max(min(size, room * EM / max(lettering.ink.width, 1)), SMALLEST)
+    return Text(look=look, lettering=lettering, x=x, y=y, size=size, color=look.role(role), anchor=anchor)
+
+
+def paragraph(look: Look, phrase: Phrase, box: Box, size: float, role: str = "text") -> Text:
+    """All of a text, centred in a box: on one line if shrinking it by a quarter will do, else wrapped."""
+    lettering = typeset(phrase.markup, look.font)
+    fitted = min(size, box.width * EM / max(lettering.ink.width, 1))
+    if fitted >= max(0.75 * size, SMALLEST):
+        return label(look, phrase, box.middle, box.waist + 0.28 * fitted, fitted, role=role)
+    for step in range(int(size), int(SMALLEST) - 1, -2):
+        lettering = typeset(phrase.markup, look.font, wrap=box.width / step)
+        ink = lettering.ink.placed(0, 0, step / EM)
+        if ink.width <= box.width and ink.height <= box.height:
+            y = box.waist - ink.waist
+            return Text(look=look, lettering=lettering, x=box.middle, y=y, size=float(step), color=look.role(role))
+    raise LectureError(f"This text is too long to show at a readable size; shorten it: {phrase.plain!r}")

@@ -1,0 +1,69 @@
+"""The predictive variance σ²_N(x) over its floor 1/β."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from seqbayes.paint.mark import Color, Mark
+from seqbayes.paint.shapes import Between, Dots
+from seqbayes.visuals.panel import DASHED, DOTTED, Panel
+from seqbayes.visuals.visual import Visual, faded
+from seqbayes_core import Array, Belief, Model
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class VariancePlot(Visual):
+    """The fields that end in `_shown` are opacities of its layers."""
+
+    panel: Panel
+    model: Model
+    belief: Belief
+    color: Color
+    ghosts: tuple[Belief, ...] = ()  # earlier beliefs, whose curves stay faintly
+    before: Belief | None = None  # the belief one observation earlier
+    before_shown: float = 0.0
+    gap_shown: float = 0.0  # the area between its curve and this one
+    new_x: float = 0.0
+    new_shown: float = 0.0
+    cursor: float = 0.0
+    split_shown: float = 0.0  # at the cursor: the noise, and what the weights add
+    drop_shown: float = 0.0  # at the cursor: the gap
+
+    def draw(self) -> Iterator[Mark]:
+        panel, look, grid = self.panel, self.panel.look, self.panel.grid
+        now = self.model.variance(self.belief, grid)
+        yield from panel.backing
+        for ghost in self.ghosts:
+            yield panel.line(grid, self.model.variance(ghost, grid), look.prior, 2.0).faded(0.55)
+        yield panel.line(self.new_x, panel.y.range, look.likelihood, 3.5, DOTTED).faded(self.new_shown)
+        if self.before is not None:
+            before = self.model.variance(self.before, grid)
+            gap = Between(panel.across(grid), panel.down(before), panel.down(now), panel.box)
+            yield Mark(gap, look.highlight, 0.4 * self.gap_shown)
+            yield panel.line(grid, before, look.prior, 4.0).faded(self.before_shown)
+        yield panel.line(panel.x.range, self.model.noise_variance, look.likelihood, 3.0, DASHED)
+        yield panel.line(grid, now, self.color, 5.0)
+        yield from faded(self._split(), self.split_shown)
+        yield from faded(self._drop(), self.drop_shown)
+        yield from panel.legend
+
+    def _at_cursor(self, belief: Belief) -> float:
+        return float(self.model.variance(belief, self.cursor)[0])
+
+    def _bar(self, low: float, high: float, color: Color, opacity: float = 1.0) -> Mark:
+        x: Array = self.panel.across(self.cursor) + np.array([-8, 8])
+        return Mark(Between(x, self.panel.down([high] * 2), self.panel.down([low] * 2), self.panel.box), color, opacity)
+
+    def _split(self) -> Iterator[Mark]:
+        panel, look, floor = self.panel, self.panel.look, self.model.noise_variance
+        yield panel.line(self.cursor, panel.y.range, look.text, 3.0, DOTTED)
+        yield self._bar(0, floor, look.likelihood)
+        yield self._bar(floor, self._at_cursor(self.belief), self.color)
+
+    def _drop(self) -> Iterator[Mark]:
+        panel, look = self.panel, self.panel.look
+        ends = self._at_cursor(self.belief), self._at_cursor(self.before or self.belief)
+        yield panel.line(self.cursor, panel.y.range, look.text, 3.0, DOTTED)
+        yield self._bar(*ends, look.highlight)
+        yield Mark(Dots(panel.points(self.cursor, ends), 7.0, panel.box), look.text)

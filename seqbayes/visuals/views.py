@@ -1,0 +1,127 @@
+"""Views of a lecture's own problem, with their axes chosen and named. Scenes start from these."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from seqbayes.lecture.problem import Problem
+from seqbayes.paint.geometry import Box
+from seqbayes.paint.look import Look
+from seqbayes.paint.mark import Color
+from seqbayes.visuals.axis import axis, padded
+from seqbayes.visuals.belief_view import Draws
+from seqbayes.visuals.data_space import DataSpace
+from seqbayes.visuals.framing import extent, shown_weights, t_axis, variance_axis, weight_axes, x_axis
+from seqbayes.visuals.many_weights import BasisPlot, WeightBars
+from seqbayes.visuals.panel import Panel
+from seqbayes.visuals.variance_plot import VariancePlot
+from seqbayes.visuals.weight_space import WeightLine, WeightSpace
+from seqbayes.wording.phrase import Phrase
+from seqbayes.wording.words import Words
+from seqbayes_core import Array
+
+
+class Views:
+    """Each method gives a view in a box of the frame, after the first n observations."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.words = problem, Words(problem)
+        self.look = Look(
+            **{name: Color.parse(c) for name, c in problem.colors.items()}, font=problem.settings.view.font
+        )
+        self.draws = Draws(problem.settings.seed, problem.settings.view.curves)
+
+    def weight_space(self, box: Box, n: int = 0, needed: Iterable[Array] | None = None) -> WeightSpace:
+        problem, shown = self.problem, self.shown
+        belief = problem.history[n]
+        axes = weight_axes(problem, box, needed or [extent(belief, shown, 2.6)], _ticks(min(box.width, box.height)))
+        panel = Panel(self.look, box, *axes).named(*(self.weight_name(j) for j in shown))
+        return (WeightLine if len(shown) == 1 else WeightSpace)(
+            panel=panel, shown=shown, belief=belief, color=self.color(n), draws=self.draws, truth=problem.truth_weights
+        )
+
+    def data_space(self, box: Box, n: int = 0, also: Iterable[Array] = ()) -> DataSpace:
+        problem, view = self.problem, self.problem.settings.view
+        axes = x_axis(problem, _ticks(box.width * 0.85)), t_axis(problem, _ticks(box.height * 1.3), also)
+        panel = Panel(self.look, box, *axes).named(self.x_name, self.t_name)
+        return DataSpace(
+            panel=panel,
+            model=problem.model,
+            belief=problem.history[n],
+            color=self.color(n),
+            draws=self.draws,
+            x=problem.x[:n],
+            t=problem.t[:n],
+            settled=n,
+            dot=float(np.clip(0.8 * np.sqrt(box.width) / max(problem.n, 25) ** 0.3, 1.5, 8.0)),
+            band=view.band,
+            truth=problem.truth(panel.grid) if problem.truth else None,
+        )
+
+    def variance_plot(self, box: Box, n: int = 0) -> VariancePlot:
+        belief, x = self.problem.history[n], x_axis(self.problem, _ticks(box.width * 0.85))
+        panel = Panel(self.look, box, x, variance_axis(self.problem, belief, x)).named(self.x_name)
+        return VariancePlot(panel=panel, model=self.problem.model, belief=belief, color=self.color(n))
+
+    def basis_plot(self, beside: Panel, featured: tuple[int, ...] = ()) -> BasisPlot:
+        """In the box and over the x axis of another panel."""
+        heights = np.append(self.problem.model.features(beside.grid), 0.0)
+        panel = beside.but(y=axis(*padded(heights, 0.08), _ticks(beside.box.height)))
+        name = Phrase.math("phi.alt_j", "φ_j")
+        panel = panel.named(self.x_name if beside.numbered[0] else None, name)
+        return BasisPlot(panel=panel, model=self.problem.model, featured=featured)
+
+    def weight_bars(self, box: Box, stages: Iterable[int]) -> WeightBars:
+        """With room for the beliefs after each of `stages` observations."""
+        problem = self.problem
+        every = range(problem.prior.size)
+        ends = np.vstack([extent(problem.history[n], every, 1.0) for n in (0, *stages)])
+        axes = axis(-0.6, len(every) - 0.4, 11, whole=True), axis(*padded(ends, 0.08), 3)
+        weight = self.words.symbols["weight"]
+        panel = Panel(self.look, box, *axes).named(self.words("bars"), Phrase.math(f"{weight.base}_j", weight.plain))
+        return WeightBars(
+            panel=panel, belief=problem.prior, color=self.look.prior, featured=self.shown, truth=problem.truth_weights
+        )
+
+    @cached_property
+    def shown(self) -> tuple[int, ...]:
+        return shown_weights(self.problem)
+
+    def color(self, n: int) -> Color:
+        return self.look.posterior if n else self.look.prior
+
+    def constants(self) -> list[Phrase]:
+        """The noise level in the units of t, then α where the prior has one."""
+        problem, words = self.problem, self.words
+        variance = problem.model.noise_variance
+        by_precision = problem.settings.notation.noise == "beta"
+        noise = words("beta", value=1 / variance) if by_precision else words("noise-sd", value=variance**0.5)
+        phrases = [words("estimated", name=noise) if problem.noise_estimated else noise]
+        if problem.alpha is not None:
+            alpha = words("alpha", value=float(problem.alpha))
+            phrases.append(words("scaled", name=alpha) if problem.standardized else alpha)
+        return phrases
+
+    def weight_name(self, index: int) -> Phrase:
+        name = self.words.symbols["weight"].indexed(index)
+        return self.words("scaled", name=name) if self.problem.standardized else name
+
+    @property
+    def x_name(self) -> Phrase:
+        view = self.problem.settings.view
+        return self._name(view.x_label, self.problem.x_header, view.x_unit, "x")
+
+    @property
+    def t_name(self) -> Phrase:
+        view = self.problem.settings.view
+        return self._name(view.t_label, self.problem.t_header, view.t_unit, "t")
+
+    def _name(self, stated: str | None, header: str | None, unit: str | None, symbol: str) -> Phrase:
+        text = header if stated is None else stated
+        name = self.words.symbols[symbol].phrase if text is None else Phrase.literal(text)
+        return name + f" ({unit})" if unit else name
+
+
+def _ticks(length: float) -> int:
+    return int(np.clip(length / 95, 3, 8))

@@ -1,0 +1,1 @@
+"""Words and symbols: the lecture's language and notation."""

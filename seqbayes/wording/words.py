@@ -1,0 +1,53 @@
+"""The lecture's language: one file of wording, with symbols and numbers filled in."""
+
+import re
+import tomllib
+from collections import ChainMap
+from collections.abc import Mapping
+from functools import cache
+
+from seqbayes.lecture.problem import Problem
+from seqbayes.resources import ASSETS
+from seqbayes.paint.look import ROLES
+from seqbayes.wording.phrase import Phrase, number
+from seqbayes.wording.symbols import symbols
+from seqbayes_core import Polynomial
+
+Value = Phrase | str | int | float
+
+
+@cache
+def wording(language: str) -> dict[str, dict[str, str]]:
+    """Its tables: labels, captions and notes."""
+    return tomllib.loads((ASSETS / "wording" / f"{language}.toml").read_text(encoding="utf-8"))
+
+
+class Words:
+    """In the wording, `{name}` is a symbol, a value or another label, and `[role|words]` colours the words."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.tables = wording(problem.settings.language)
+        self.symbols = symbols(problem.settings.notation)
+        basis = problem.model.basis
+        noun = "line" if isinstance(basis, Polynomial) and basis.size <= 2 or basis.size == 1 else "bent"
+        labels = self.tables["labels"]
+        self._values: dict[str, Value] = {name: symbol.phrase for name, symbol in self.symbols.items()}
+        self._values |= {"curve": labels[noun], "curves": labels[f"{noun}-plural"]}
+
+    def __call__(self, key: str, **values: Value) -> Phrase:
+        """A label."""
+        return self.fill(self.tables["labels"][key], values)
+
+    def fill(self, template: str, values: Mapping[str, Value]) -> Phrase:
+        known = ChainMap(dict(values), self._values)
+        result = Phrase("", "")
+        for role, inside, name, text in re.findall(r"\[(\w+)\|([^]]*)]|\{(\w+)}|([^[{]+)", template):
+            if role:
+                inner = self.fill(inside, values)
+                result += Phrase(f"#tag({ROLES.index(role)})[{inner.markup}];", inner.plain)
+            else:
+                value = known[name] if name else text
+                if isinstance(value, int):
+                    value = Phrase.math(str(value), str(value))
+                result += number(value) if isinstance(value, float) else value
+        return result
