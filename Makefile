@@ -1,0 +1,34 @@
+# Each target first installs what it needs into .venv. PYTHON names the interpreter that .venv is made from.
+PYTHON ?= python3
+# Modules and relative paths only, so that the folder's name may hold a space or an apostrophe.
+RUN = .venv/bin/python
+
+.PHONY: lecture test bench gallery
+
+lecture: .venv/installed
+	$(RUN) -m seqbayes render
+
+test: .venv/installed-dev
+	@sh system-packages.sh "$(PYTHON)" chromium fonts-noto-cjk
+	$(RUN) -m ruff check .
+	$(RUN) -m ruff format --check .
+	$(RUN) -m mypy
+	$(RUN) -m pytest -q -n auto --maxprocesses 8 --dist worksteal
+
+bench: .venv/installed-bench
+	@sh system-packages.sh "$(PYTHON)" ffmpeg
+	$(RUN) benchmarks/run.py
+
+gallery: .venv/installed
+	@sh system-packages.sh "$(PYTHON)" fonts-noto-cjk
+	$(RUN) docs/gallery.py
+
+.venv/installed: pyproject.toml
+	@sh system-packages.sh "$(PYTHON)"
+	$(RUN) -c "import pip" 2>/dev/null || "$(PYTHON)" -m venv .venv
+	$(RUN) -m pip install --disable-pip-version-check -e .
+	@touch $@
+
+.venv/installed-%: .venv/installed
+	$(RUN) -m pip install --disable-pip-version-check --quiet -e ".[$*]"
+	@touch $@
