@@ -115,6 +115,22 @@ def test_years_as_column_names(read):
     assert (problem.x.tolist(), problem.t_header) == ([1, 3], "2020")
 
 
+@pytest.mark.parametrize(
+    ("text", "x", "role"),
+    [
+        ("country,2019,2020\nPeru,1,2\nChad,3,4\n", [1, 3], "the header"),
+        ("Exports\nid,2019,2020\n7,1,2\n8,3,4\n", [1, 3], "the header"),
+        (",2019,2020\n0,1,2\n1,3,4\n", [1, 3], "the header"),
+        ("Gauss,1801,1855\nNoether,1907,1935\n", [1801, 1907], "an observation"),
+        ("dose,10,20\n7,1,2\n8,3,4\n", [10, 1, 3], "an observation"),
+    ],
+)
+def test_a_first_row_that_could_be_a_header_is_never_read_silently(read, text, x, role):
+    problem = read(text, 2, 3)
+    assert problem.x.tolist() == x
+    assert f"for {role}" in problem.messages[0]
+
+
 def test_obvious_columns(read):
     assert read("y,note,x\n1,a,2\n").x.tolist() == [2]
     assert read(CLEAN, t="speed").x.tolist() == T

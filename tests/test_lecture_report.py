@@ -79,6 +79,14 @@ def test_the_template_plays_as_its_preset_and_is_never_overwritten(tmp_path, pre
     assert path.read_text() == "# mine"
 
 
+@pytest.mark.parametrize("preset", ["prml", "six-points"])
+def test_changing_only_the_basis_in_the_template_brings_its_own_size(tmp_path, preset):
+    write_template(preset, path := tmp_path / "lecture.toml")
+    text = re.sub(r'(?m)^(# )?basis = "polynomial"', 'basis = "fourier"', path.read_text(encoding="utf-8"))
+    path.write_text(text, encoding="utf-8")
+    assert Lecture.load(path).problem.prior.size == 7
+
+
 def test_the_template_shows_every_setting(tmp_path):
     write_template("prml", tmp_path / "lecture.toml")
     text = (tmp_path / "lecture.toml").read_text(encoding="utf-8")

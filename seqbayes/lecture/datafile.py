@@ -58,6 +58,8 @@ def read_observations(data: DataSettings) -> Observations:
     notes = [f"skipped {_count(len(lines), 'row')} {why} ({_lines(lines)})" for why, lines in skipped.items()]
     if table.passed_over:
         notes.append(f"passed over {_count(table.passed_over, 'line')} of text above the observations")
+    if table.doubt:
+        notes.append(table.doubt)
     return Observations(
         np.array(xs),
         np.array(ts),

@@ -11,6 +11,7 @@ from seqbayes import resources
 MAX_ROWS = 100_000
 MAX_WEIGHTS = 64
 MAX_CURVES = 5_000
+MAX_SINGLES = 500  # observations that arrive one at a time; at an ordinary pace they take most of an hour
 MAX_FILE_BYTES = 50_000_000
 
 LANGUAGES = resources.names(resources.ASSETS / "wording")

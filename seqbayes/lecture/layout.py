@@ -14,6 +14,7 @@ from seqbayes.lecture.grid import SAMPLE_ROWS, SPACES, Grid, Row
 from seqbayes.lecture.textfile import split
 
 _MAX_COLUMNS = 2_000
+_YEAR = re.compile(r"(1[89]|20)\d\d")
 _UNIT = re.compile(r"[(\[（].*[)\]）]|-?")
 
 
@@ -24,6 +25,7 @@ class Table:
     rows: Iterator[Row]
     passed_over: int  # lines of titles and units
     decimal_marks: set[str]
+    doubt: str | None  # how the first row was read, if it could be a header or an observation
 
 
 def label(cell: Cell) -> str:
@@ -42,10 +44,14 @@ def find_table(grid: Grid, asked: Sequence[str], is_missing: Callable[[Cell], bo
     sample = list(islice(grid.rows, SAMPLE_ROWS))
     survey = _Survey(sample, grid.separator == SPACES, is_missing)
     header = survey.header(asked)
+    top = survey.start(None)
+    commented, doubt = _commented_header(grid, sample[top].line, survey.width), None
+    if header is None and not commented:
+        header, doubt = survey.doubtful_header(top)
     start = survey.start(header)
     body, rest = sample[start:], grid.rows
     if header is None:
-        names = _commented_header(grid, body[0].line, survey.width) or [""] * survey.width
+        names = commented or [""] * survey.width
     else:
         names = [label(cell) for cell in sample[header].cells]
         if len(names) == survey.width - 1 and _has_row_names(body, grid.separator):
@@ -55,7 +61,7 @@ def find_table(grid: Grid, asked: Sequence[str], is_missing: Callable[[Cell], bo
     if len(used) > 2 and any(names) and not names[used[0]]:  # the index that R and pandas write
         del used[0]
     marks = decimal_marks(cell for row in body for cell in row.cells)
-    return Table(names, used, chain(body, rest), start - (header is not None), marks)
+    return Table(names, used, chain(body, rest), start - (header is not None), marks, doubt)
 
 
 class _Survey:
@@ -95,6 +101,16 @@ class _Survey:
         wordy = (index for index in above if not self._is_observation(index) and self._names_most(index))
         return next(chain(named, wordy), None)
 
+    def doubtful_header(self, top: int) -> tuple[int | None, str | None]:
+        """Whether a first row with numbers in it, as "country,2019,2020", is a header, and what to say about it."""
+        row, below, values = self.rows[top], self.rows[top + 1 :], self.values[top]
+        years = len({row.cell(column) for column in values if _is_year(row.cell(column))}) == len(values) > 0
+        if years and all(2 * sum(_is_year(other.cell(column)) for other in below) < len(below) for column in values):
+            return top, f"took line {row.line} for the header (if it is an observation, add a header above it)"
+        if years or self.words[top]:
+            return None, f"took line {row.line} for an observation (if it is the header, give x and t by their names)"
+        return None, None
+
     def start(self, header: int | None) -> int:
         """The first observation, which may come before `first` if it has a gap or a slip in it."""
         if header is not None:
@@ -116,6 +132,10 @@ class _Survey:
     def _names_most(self, index: int) -> bool:
         is_units = all(_UNIT.fullmatch(label(cell)) for cell in self.rows[index].cells)
         return not is_units and 2 * len(self.words[index]) >= len(self.numeric)
+
+
+def _is_year(cell: Cell) -> bool:
+    return _YEAR.fullmatch(label(cell)) is not None
 
 
 def _without_name(row: Row) -> Row:

@@ -8,7 +8,7 @@ import numpy as np
 from seqbayes.errors import LectureError
 from seqbayes.lecture import theme
 from seqbayes.lecture.keys import Layer, flatten, nest
-from seqbayes.lecture.kinds import Order
+from seqbayes.lecture.kinds import MAX_SINGLES, Order
 from seqbayes.lecture.layers import overlay
 from seqbayes.lecture.messages import within
 from seqbayes.lecture.modelling import fit, require_moderate
@@ -59,6 +59,11 @@ def _problem(settings: Settings, seen: Observations, chosen_in: Order) -> Proble
         )
     arrival = seen.arrival(settings.data.order, settings.seed)
     arrival = arrival[np.isin(arrival, seen.arrival(chosen_in, settings.seed)[:n])]
+    if (singles := min(arrival.size, settings.pacing.slow + settings.pacing.brisk)) > MAX_SINGLES:
+        raise LectureError(
+            f"pacing.slow and pacing.brisk would play {singles:,} observations one at a time; "
+            f"the limit is {MAX_SINGLES}. Lower them, and the rest arrive in batches."
+        )
     count = (
         ()
         if n in (None, seen.x.size)
