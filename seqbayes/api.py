@@ -2,9 +2,10 @@
 
 import base64
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import chdir, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,11 +15,14 @@ from seqbayes.errors import LectureError, RenderError
 from seqbayes.export.publish import FORMATS, check_folder, publish
 from seqbayes.lecture.lecture import Lecture
 from seqbayes.lecture.messages import unknown
+from seqbayes.resources import ASSETS
+from seqbayes.stage.beat import QUALITIES
+from seqbayes.stage.film import Film, write_film
 from seqbayes.video.pool import cores
 from seqbayes.video.still import picture, sheet
 from seqbayes.video.store import Store, cache_cap, cache_folder
-from seqbayes.stage.beat import QUALITIES
-from seqbayes.stage.film import Film, write_film
+
+_ELSEWHERE = "SEQBAYES_CACHE names another folder."
 
 
 @dataclass(frozen=True)
@@ -53,15 +57,16 @@ def render(
     """
     from seqbayes.video.footage import Reel  # a still needs no encoder
 
-    formats = {name.strip().lower() for name in (to.split(",") if isinstance(to, str) else to)} | (
-        {"clips"} if idle else set()
-    )
+    formats = {name.strip().lower() for name in (to.split(",") if isinstance(to, str) else to)}
+    if idle:
+        formats.add("clips")
     for name in formats - set(FORMATS):
         raise unknown("format", name, FORMATS)
     if jobs is not None and not 1 <= jobs <= 256:
         raise LectureError(f"jobs: expected a number from 1 to 256, not {jobs}.")
-    film, folder = plan(lecture, quality), Path(folder or Path("out", lecture.name)).expanduser()
+    folder = Path(folder or Path("out", lecture.name)).expanduser()
     check_folder(folder)
+    film = plan(lecture, quality)
     with _store(cache) as store:
         reel = Reel(film, store, idle=idle)
         redrawn = reel.render(jobs or min(cores(), 16), progress)
@@ -77,7 +82,10 @@ def still(lecture: Lecture, beat: str | None = None, *, quality: str = "h", fram
     scene = beat.partition(".")[0]
     alone = "." in beat and scene in (name for name, _ in lecture.scenes)  # then the other scenes need not be written
     film = plan(lecture, quality, scene if alone else None)
-    return picture(film.beat(beat).cast(frame), film.quality)
+    found = film.beat(beat)
+    if not -found.frames <= frame < found.frames:
+        raise LectureError(f"frame: {found.id} has frames 0 to {found.frames - 1}, not {frame}.")
+    return picture(found.cast(frame), film.quality)
 
 
 @lru_cache(4)
@@ -85,6 +93,9 @@ def plan(lecture: Lecture, quality: str = "h", scene: str | None = None) -> Film
     """The lecture's beats, or one scene's, with nothing drawn yet."""
     if quality not in QUALITIES:
         raise unknown("quality", quality, QUALITIES)
+    # Manim reads ./manim.cfg as it is imported. Nothing in it applies to our frames, and a stranger's may be broken.
+    with chdir(ASSETS) if Path("manim.cfg").exists() else nullcontext():
+        import_module("seqbayes.stage.scene")
     return write_film(lecture, QUALITIES[quality], scene)
 
 
@@ -94,10 +105,12 @@ def _store(cache: bool) -> Iterator[Store]:
     with nullcontext(cache_folder()) if cache else TemporaryDirectory(prefix="seqbayes-") as folder:
         store = Store(Path(folder))
         try:
+            check_folder(store.folder)
+        except LectureError as error:
+            raise LectureError(f"cache: {error}. {_ELSEWHERE}") from error
+        try:
             store.folder.mkdir(parents=True, exist_ok=True)
             yield store
             store.trim(cap)
         except OSError as error:
-            raise RenderError(
-                f"could not write to the cache {folder}: {error.strerror or error}. SEQBAYES_CACHE names another folder."
-            ) from error
+            raise RenderError(f"cache: could not write to {folder}: {error.strerror or error}. {_ELSEWHERE}") from error

@@ -4,6 +4,7 @@ import os
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from io import TextIOWrapper
 from pathlib import Path
 
 from seqbayes.errors import LectureError, RenderError
@@ -12,6 +13,8 @@ from seqbayes.errors import LectureError, RenderError
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small: threads only cost start-up time
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe's encoding may lack a caption's Greek letters
     try:
         from seqbayes import commands
 

@@ -2,17 +2,17 @@
 
 import sys
 import time
+import traceback
 from argparse import Namespace
-from collections.abc import Iterable
-from contextlib import chdir, suppress
-from importlib import import_module
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from types import ModuleType
 
+import seqbayes
 from seqbayes.errors import LectureError, RenderError
 from seqbayes.lecture.lecture import Lecture, locate, parse_setting, presets
-from seqbayes.resources import ASSETS, SCENES, names
+from seqbayes.resources import SCENES, names
 
 
 def run_render(options: Namespace) -> None:
@@ -26,7 +26,8 @@ def run_still(options: Namespace) -> None:
     lecture, path = _lecture(options), options.output
     if path.suffix.lower() != ".png":
         raise LectureError(f"{path}: a still is a PNG file, so its name must end in .png")
-    image = _api(lecture).still(lecture, options.beat, quality=options.quality)
+    with _playing(lecture):
+        image = seqbayes.still(lecture, options.beat, quality=options.quality)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=path.parent, prefix=".seqbayes-") as scratch:
@@ -57,12 +58,13 @@ def run_init(options: Namespace) -> None:
 
 
 def run_list(options: Namespace) -> None:
-    if not (options.lecture or options.scene or options.set or options.data):
+    if not (options.lecture or options.scene or options.set or options.data or options.x or options.t):
         print("Presets:", *(f"  {name:12} {summary}" for name, summary in presets().items()), sep="\n")
         print("Scenes:", *(f"  {name:12} {_summary(name)}" for name in names(SCENES, ".py")), sep="\n")
         return
     lecture = _lecture(options)
-    film, frame = _api(lecture).plan(lecture, options.quality), 0
+    with _playing(lecture):
+        film, frame = seqbayes.plan(lecture, options.quality), 0
     for beat in film.beats:
         print(
             f"{_clock(frame / film.quality.fps)} {beat.frames / film.quality.fps:5.1f} s  {beat.id:24} {beat.caption}"
@@ -81,26 +83,35 @@ def _lecture(options: Namespace) -> Lecture:
     return lecture.vary(changes).only(*options.scene)
 
 
-def _api(lecture: Lecture) -> ModuleType:
-    """The renderer, once the lecture has proved good."""
+@contextmanager
+def _playing(lecture: Lecture) -> Iterator[None]:
+    """Tell what reading the lecture found. A fault in a scene file of the lecturer's own then counts as bad input."""
     _tell(dict.fromkeys(message for _, problem in lecture.scenes for message in problem.messages))
-    with chdir(ASSETS):  # Manim reads the working directory's manim.cfg as it is imported; a stranger's may be broken
-        import_module("manim")
-    return import_module("seqbayes.api")
+    try:
+        yield
+    except (LectureError, RenderError):
+        raise
+    except Exception as error:
+        places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+        if isinstance(error, SyntaxError):
+            places.append((error.filename or "", error.lineno))
+        for file, line in reversed(places):
+            if any(Path(file).resolve() == Path(name).resolve() for name, _ in lecture.scenes):
+                raise LectureError(f"{file}, line {line}: {type(error).__name__}: {error}") from error
+        raise
 
 
 def _render(lecture: Lecture, options: Namespace) -> None:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
-    api, started = _api(lecture), time.perf_counter()
+    started = time.perf_counter()
     columns = "Rendering", BarColumn(), TaskProgressColumn(), TimeRemainingColumn(), "left"
     console = Console(stderr=True)
-    with Progress(
-        *columns, console=console, transient=True, refresh_per_second=4, disable=not console.is_terminal
-    ) as bar:
+    bar = Progress(*columns, console=console, transient=True, refresh_per_second=4, disable=not console.is_terminal)
+    with _playing(lecture), bar:
         task = bar.add_task("", total=None)
-        done = api.render(
+        done = seqbayes.render(
             lecture,
             options.output,
             to=",".join(options.to or ["mp4"]),
@@ -147,7 +158,8 @@ def _summary(scene: str) -> str:
 
 
 def _clock(seconds: float) -> str:
-    return f"{int(seconds // 60):2}:{seconds % 60 // 0.1 / 10:04.1f}"
+    minutes, tenths = divmod(round(seconds * 10), 600)
+    return f"{minutes:2}:{tenths / 10:04.1f}"
 
 
 def _tell(messages: Iterable[str]) -> None:

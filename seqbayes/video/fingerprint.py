@@ -11,6 +11,7 @@ import numpy as np
 import seqbayes
 import seqbayes_core
 from seqbayes.paint.glyphs import Run
+from seqbayes.resources import SCENES
 
 
 class Fingerprints:
@@ -38,6 +39,8 @@ class Fingerprints:
             return [f"{outline} {x} {y}".encode() for outline, x, y in value.glyphs]
         if isinstance(value, tuple | list):
             return [self._digest(item) for item in value]
+        if isinstance(value, dict):
+            return [self._digest(item) for pair in value.items() for item in pair]
         if dataclasses.is_dataclass(value):
             return [self._digest(getattr(value, name)) for name in value.__dataclass_fields__]
         raise TypeError(f"a visual's fields must be numbers, text, arrays, tuples or dataclasses, not {type(value)}")
@@ -48,7 +51,7 @@ def _code_version() -> bytes:
     digest = blake2b(" ".join(map(version, ("av", "numpy", "pycairo", "scipy", "typst"))).encode())
     package = Path(seqbayes.__file__).parent
     folders = [package / name for name in ("paint", "video", "stage", "visuals", "wording")]
-    for folder in (*folders, Path(seqbayes_core.__file__).parent):
+    for folder in (*folders, SCENES, Path(seqbayes_core.__file__).parent):
         for path in sorted(folder.glob("*.py")):
             digest.update(path.read_bytes())
     return digest.digest()

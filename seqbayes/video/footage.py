@@ -10,14 +10,14 @@ import av
 from PIL.Image import Image
 
 from seqbayes.export.manifest import Entry, Manifest
+from seqbayes.stage.beat import Beat
+from seqbayes.stage.film import Film
 from seqbayes.video.encode import encode
 from seqbayes.video.fingerprint import Fingerprints
 from seqbayes.video.piece import pieces
 from seqbayes.video.pool import encode_all
 from seqbayes.video.still import picture
 from seqbayes.video.store import Store
-from seqbayes.stage.beat import Beat
-from seqbayes.stage.film import Film
 
 Progress = Callable[[int, int], None]  # frames drawn, and frames to draw
 

@@ -41,18 +41,23 @@ def encode_all(pieces: Mapping[str, Piece], jobs: int) -> Iterator[tuple[str, li
         try:
             pickle.dump(cloudpickle.dumps(pieces[key]), worker.stdin)  # by value for a lecturer's own visuals
             worker.stdin.flush()
-            return key, pickle.load(worker.stdout)
+            result = pickle.load(worker.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
+            worker.kill()  # if it is alive but garbled, waiting for it would never end
             raise RenderError(
                 f"A worker stopped (status {worker.wait()}). If memory ran out, use fewer --jobs. "
                 "The next run resumes from the finished beats."
             ) from None
         finally:
             idle.put(worker)
+        if isinstance(result, Exception):
+            raise result
+        return key, result
 
     threads = ThreadPoolExecutor(max(len(workers), 1))
     try:
         longest_first = sorted(pieces, key=lambda key: -pieces[key].moving)
+        # Only `as_completed` holds the futures, and it lets go of each as it is yielded.
         for future in as_completed({threads.submit(run, key) for key in longest_first}):
             yield future.result()
     finally:

@@ -7,7 +7,7 @@ import zlib
 from contextlib import suppress
 from itertools import accumulate, pairwise
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from uuid import uuid4
 
 from platformdirs import user_cache_path
 
@@ -17,7 +17,7 @@ _ABANDONED = 600  # seconds after which a half-written file has no writer
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("SEQBAYES_CACHE") or user_cache_path("seqbayes")) / "pieces"
+    return Path(os.environ.get("SEQBAYES_CACHE") or user_cache_path("seqbayes")).expanduser() / "pieces"
 
 
 def cache_cap() -> int:
@@ -50,9 +50,12 @@ class Store:
 
     def put(self, key: str, packets: list[bytes]) -> None:
         body = struct.pack(f"<{len(packets) + 1}I", len(packets), *map(len, packets)) + b"".join(packets)
-        with NamedTemporaryFile(dir=self.folder, suffix=".partial", delete=False) as file:
-            file.write(_checksum(key, body) + body)
-        Path(file.name).replace(self.folder / f"{key}.piece")
+        partial = self.folder / f"{uuid4().hex}.partial"
+        try:
+            partial.write_bytes(_checksum(key, body) + body)
+            partial.replace(self.folder / f"{key}.piece")
+        finally:
+            partial.unlink(missing_ok=True)
 
     def trim(self, cap: int) -> None:
         """Remove the pieces used longest ago until the rest fit, and what interrupted writes left behind."""

@@ -1,10 +1,13 @@
-"""A worker process: pieces in on standard input, packets out on standard output."""
+"""A worker process: pieces in on standard input, packets or an error out on standard output."""
 
 import os
 import pickle
 import sys
+import traceback
 from queue import SimpleQueue
 from threading import Thread
+
+from seqbayes.errors import LectureError, RenderError
 
 
 def main() -> None:
@@ -22,7 +25,14 @@ def main() -> None:
     from seqbayes.video.encode import encode  # slow to import, so after the listener has started
 
     while True:
-        pickle.dump(encode(pickle.loads(jobs.get())), results)
+        result: list[bytes] | Exception
+        try:
+            result = encode(pickle.loads(jobs.get()))
+        except LectureError as error:
+            result = error
+        except Exception:
+            result = RenderError(f"A frame could not be drawn.\n{traceback.format_exc().rstrip()}")
+        pickle.dump(result, results)
         results.flush()
 
 
