@@ -82,7 +82,7 @@ class UpdateScript(Script):
 
     def observe_slowly(self, arrival: Arrival) -> None:
         twin, n = self.twin, arrival.stop
-        band = twin.likelihood(arrival)
+        band = self.views.likelihood(arrival.seen, arrival.stop)
         self.beat("arrive", n, case="first" if n == 1 else "", slide=True, n=n)
         self.arrive(arrival, seconds=1.0)
         if not len(band.normals):
@@ -92,7 +92,7 @@ class UpdateScript(Script):
         else:
             self.beat("band", n, case=self.case)
             self.show_band(band, seconds=1.2)
-        self.beat("posterior", n, case="first" if n == 1 else "", slide=n == 1)
+        self.beat("posterior", n, case="first" if n == 1 else "repeated" if self.one_x(n) else "", slide=n == 1)
         if twin.weights.now.belief_shown < 1:
             self.play(*twin.to(belief_shown=1.0, samples_shown=1.0), self.rule.to(prior=1.0), seconds=0.7)
         if n == 1:
@@ -130,7 +130,7 @@ class UpdateScript(Script):
         first_of_its_pace = next(a for a in self.arrivals if a.pace == arrival.pace) is arrival
         self.beat("observe" if arrival.pace == "brisk" else "batch", arrival.stop, slide=first_of_its_pace)
         self.arrive(arrival, seconds=0.5)
-        self.show_band(self.twin.likelihood(arrival), seconds=0.4)
+        self.show_band(self.views.likelihood(arrival.seen, arrival.stop), seconds=0.4)
         self.absorb(arrival, seconds=1.2)
         self.hold(0.2)
 
@@ -179,7 +179,10 @@ class UpdateScript(Script):
 
     def keep_in_view(self, arrival: Arrival) -> None:
         twin = self.twin
-        band, mean = twin.likelihood(arrival), self.problem.history[arrival.stop].mean[list(twin.shown)]
+        band, mean = (
+            self.views.likelihood(arrival.seen, arrival.stop),
+            self.problem.history[arrival.stop].mean[list(twin.shown)],
+        )
         telling = len(band.normals) == 1 and not twin.hidden
         self.zoom(twin.better_view(arrival.seen, arrival.stop, [band.crest(mean)] if telling else []), arrival.seen)
 
@@ -194,13 +197,20 @@ class UpdateScript(Script):
         if n:
             self.play(*self.clear(), self.rule.to(likelihood=0.0, prior=0.0), twin.contours(), seconds=0.6)
         self.zoom(twin.better_view(n, n, truth), n)
+        if self.one_x(n):
+            self.beat("end", case="repeated", slide=True)
+            self.hold(4.0)
         if problem.truth:
             self.beat("truth", case="" if truth else "inexpressible", slide=True)
             self.play(*twin.to(truth_shown=1.0), twin.data_legend("dashed", "truth", "truth"), seconds=1.0)
-        else:
+        elif not self.one_x(n):
             self.beat("end", case="" if n else "empty", slide=True, n=n)
         self.hold(2.5)
         self.loop(*twin.to(draws=twin.data.now.draws.but(turn=1.0)))
+
+    def one_x(self, n: int) -> bool:
+        """Whether the first n observations, of which there are several, all measure the same direction of several."""
+        return n > 1 and self.case != "one" and not np.ptp(self.problem.x[:n])
 
 
 class Update(LectureScene):

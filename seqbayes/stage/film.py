@@ -12,7 +12,8 @@ from seqbayes.lecture.lecture import Lecture
 from seqbayes.lecture.messages import unknown
 from seqbayes.stage.beat import Beat, Quality
 from seqbayes.stage.script import Script
-from seqbayes.wording.words import Words, wording
+from seqbayes.visuals.views import Views
+from seqbayes.wording.words import wording
 
 LONGEST = 3600  # seconds
 
@@ -56,7 +57,7 @@ def write_film(lecture: Lecture, quality: Quality, only: str | None = None) -> F
             "Raise pacing.speed, or lower pacing.hold, pacing.slow or pacing.brisk."
         )
     top = lecture.problem
-    title = top.settings.title or Words(top)("title").plain
+    title = Views(top).title.plain
     loops = tuple(script.idle for script in scripts if script.idle)
     return Film(title, top.settings.language, top.colors["background"], quality, beats, loops, own_code)
 

@@ -19,11 +19,12 @@ from seqbayes.wording.words import Value
 
 CAPTION = Box(SAFE.left, 966, SAFE.right, SAFE.bottom)
 _CARD = Box(240, 340, 1680, 700)
-_SHORTEST_PAUSE = 0.4  # seconds at the end of a beat with a new caption
 
 
 class Script(ABC):
     """Subclasses tell a story in `write`. Nothing is drawn meanwhile: the result is `beats`."""
+
+    thinking = 0.0  # seconds that each new caption stays, beyond the time to read it
 
     def __init__(self, problem: Problem, name: str, fps: int, scene_id: str | None = None) -> None:
         self.problem, self.settings, self.model = problem, problem.settings, problem.model
@@ -60,6 +61,7 @@ class Script(ABC):
         size: float = 34.0,
         anchor: float = CENTRE,
         role: str = "text",
+        /,
         **values: Value,
     ) -> Text:
         """One of the wording's labels."""
@@ -85,7 +87,7 @@ class Script(ABC):
             Beat(beat_id, self._id, self.heading.plain, caption.plain, notes.plain, slide or not self.beats, (first,))
         )
         if caption.plain != shown:
-            self._unread = _reading_time(caption.plain)
+            self._unread = _reading_time(caption.plain) + self.thinking
             self.play(self._caption.become(paragraph(self.look, caption, CAPTION, 42.0)), seconds=0.4)
 
     def open(self, *changes: Change) -> None:
@@ -130,7 +132,7 @@ class Script(ABC):
 
     def _finish_beat(self) -> None:
         if self.beats and self._unread > 0:
-            self.hold(max(self._unread, _SHORTEST_PAUSE))
+            self.hold(self._unread)
 
 
 def _reading_time(caption: str) -> float:

@@ -8,19 +8,18 @@ from seqbayes.paint.geometry import SAFE, Box, clip_polyline
 from seqbayes.stage.actor import Actor, Change
 from seqbayes.stage.schedule import Arrival
 from seqbayes.stage.script import Script
-from seqbayes.visuals.framing import extent, view_of
+from seqbayes.visuals.framing import extent, needs_reframing, view_of
 from seqbayes.visuals.group import Group, group
 from seqbayes.visuals.legend import Swatch, key
 from seqbayes.visuals.panel import Panel
 from seqbayes.visuals.text import LEFT, RIGHT, Text, label
 from seqbayes.visuals.visual import Visual
 from seqbayes.wording.phrase import number
-from seqbayes_core import Array, Likelihood, Polynomial, integrated_likelihood
+from seqbayes_core import Array, Likelihood, Polynomial
 
 _HEAD = 190.0  # the baseline of the panels' titles
 _DATA = Box(1060, 208, SAFE.right, 868)
 _WEIGHTS, _PAIR, _BARS = Box(222, 208, 882, 868), Box(222, 208, 882, 648), Box(222, 746, 882, 868)
-_TOO_SMALL = 0.17  # a belief whose 2σ ellipse spans less of the panel is zoomed in on
 
 
 class Twin:
@@ -77,28 +76,19 @@ class Twin:
         )
         return self.data_key.become(legend)
 
-    def likelihood(self, arrival: Arrival) -> Likelihood:
-        history = self._problem.history
-        new = arrival.new
-        return integrated_likelihood(history[arrival.seen], self.shown, history.phi[new], history.t[new], history.beta)
-
     def framed(self, needed: list[Array]) -> Panel:
         return self._script.views.weight_space(self.home.box, needed=needed).panel
 
     def better_view(self, seen: int, stop: int, also: list[Array]) -> Panel | None:
         """A view of the step from `seen` to `stop` observations, if the present one is too wide or misses part of it."""
-        history, view = self._problem.history, view_of(self.weights.now.panel, len(self.shown))
+        history = self._problem.history
         now, then = history[seen], history[stop]
         must = np.vstack([extent(now, self.shown, 0), extent(then, self.shown, 1.5), *also])
         reach = extent(now, self.shown, 3.6)
         later = np.clip(extent(history[-1], self.shown, 2.5), *extent(now, self.shown, 6))
         panel = self.framed([reach, extent(then, self.shown, 2.6), later, *also])
-        sizes = [
-            np.diff(corners, axis=0) / np.diff(view, axis=0) for corners in (reach, view_of(panel, len(self.shown)))
-        ]
-        too_small = sizes[0].max() * 2 / 3.6 < _TOO_SMALL and sizes[1].min() < 0.6
-        missed = ((must < view[0]) | (must > view[1])).any()
-        return panel if (too_small or missed) and not self._problem.settings.view.weight_range else None
+        fixed = self._problem.settings.view.weight_range
+        return panel if not fixed and needs_reframing(self.weights.now.panel, panel, must) else None
 
     def zoom(self, panel: Panel) -> None:
         """Outline the smaller of the two views, then move to the new one."""

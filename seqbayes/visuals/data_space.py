@@ -24,7 +24,8 @@ class DataSpace(BeliefView):
     settled: int = 0  # the observations after these are the newest
     arrival: float = 1.0  # how far the newest have come in
     fresh: float = 0.0  # how much they stand out, in the likelihood's colour
-    dot: float = 8.0  # their radius
+    dot: float = 8.0  # the radius of an observation
+    newest_dot: float = 11.0  # and of a single fresh one
     hypothetical: bool = False  # whether the newest is drawn hollow
     noise_bar: float = 0.0  # the newest one's error bar, in noise standard deviations
     band: float = 1.0  # the half-width of the predictive band, in standard deviations
@@ -40,8 +41,9 @@ class DataSpace(BeliefView):
         yield from panel.backing
         yield from faded(self._band(), self.band_shown)
         if self.samples_shown and self.draws.count:
-            ink = float(np.clip(3.2 / self.draws.count**0.52, 0.03, 0.85))
-            bundle = Bundle(self.model, self.samples, panel.box, panel.x.range, panel.y.range, 2.0, ink)
+            ink = float(np.clip(3.2 / self.draws.count**0.52 * min(panel.box.height / 500, 1) ** 0.5, 0.03, 0.85))
+            width = 2.0 if panel.box.height > 300 else 1.4
+            bundle = Bundle(self.model, self.samples, panel.box, panel.x.range, panel.y.range, width, ink)
             yield Mark(bundle, self.color, self.samples_shown)
         if self.ghost is not None and self.ghost_shown:
             yield panel.line(grid, self._edges(self.ghost, grid), look.prior, 2.5, DASHED).faded(self.ghost_shown)
@@ -89,7 +91,7 @@ class DataSpace(BeliefView):
             bar = np.array([segment(x, y - reach, x, y + reach), *caps])
             yield Mark(Stroke(bar, 8.0, panel.box), look.panel, self.fresh)
             yield Mark(Stroke(bar, 4.0, panel.box), look.likelihood, self.fresh)
-        radius = self.dot + self.fresh * (max(self.dot, 8.0) + 3 - self.dot)
+        radius = self.dot + self.fresh * (self.newest_dot - self.dot)
         if self.arrival < 1:  # a ring closes in on the spot, to lead the eye there
             ring = Stroke(new + (radius + 70 * (1 - self.arrival)) * CIRCLE, 4.0, panel.box)
             yield Mark(ring, color, phase(self.arrival, 0, 0.3) * (1 - phase(self.arrival, 0.8, 1)))

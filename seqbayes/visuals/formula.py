@@ -6,9 +6,10 @@ equal words apart. The test suite evaluates these same words, so what is shown i
 """
 
 import operator
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import reduce
+from itertools import pairwise
 
 from seqbayes.paint.geometry import Box
 from seqbayes.paint.glyphs import EM, Letters, Run
@@ -59,28 +60,25 @@ class Term:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Formula(Visual):
-    """`focus` dims all but the terms named in `lit`."""
-
     source: str
     terms: tuple[Term, ...]
-    lit: tuple[str, ...] = ()
-    focus: float = 0.0
 
     def draw(self) -> Iterator[Mark]:
         for term in self.terms:
-            yield Mark(term.letters, term.color, self.brightness(term))
-
-    def brightness(self, term: Term) -> float:
-        return 1.0 if term.name in self.lit else 1 - 0.6 * self.focus
+            yield Mark(term.letters, term.color)
 
     def __getitem__(self, name: str) -> Term:
         (term,) = (term for term in self.terms if term.name == name)
         return term
 
-    def box(self, names: Iterable[str] | None = None) -> Box:
-        """Around the named words, or around all."""
-        wanted = None if names is None else set(names)
-        return reduce(operator.or_, (term.box for term in self.terms if wanted is None or term.name in wanted))
+    def box(self, part: str | None = None) -> Box:
+        """Around some of the words, or around all."""
+        names = (part or self.source).split()
+        return reduce(operator.or_, (term.box for term in self.terms if term.name in names))
+
+    def originals(self, part: str | None = None) -> dict[str, Term]:
+        """Terms by name, for another formula to copy."""
+        return {term.name: term for term in self.terms if term.name in (part or self.source).split()}
 
 
 def formula(
@@ -100,11 +98,11 @@ def formula(
 
 def _markup(names: list[str], symbols: Mapping[str, Symbol]) -> str:
     """Typst math in which the k-th word is tagged k."""
-    text = ""
-    for tag, name in enumerate(names, 1):
-        word = name.partition(".")[0]
+    text, words = "", [name.partition(".")[0] for name in names]
+    for tag, (previous, word) in enumerate(pairwise(["", *words]), 1):
         if word in symbols:
             base, _, _, sub = symbols[word]
+            text += " #h(0.09em)" * (previous in symbols or previous.startswith("^"))  # air between factors
             text += f" tag(#{tag}, {base})" + (f"_tag(#{tag}, {sub})" if sub else "")
         elif word in "{/}":
             text += {"{": f" tag(#{tag}, frac(", "/": ",", "}": "))"}[word]

@@ -12,6 +12,7 @@ from seqbayes.visuals.panel import Panel
 from seqbayes_core import Array, Belief
 
 _CANDIDATES = 10  # weights among which the best pair is sought
+_WORTH_ZOOMING = 0.4  # the share of the view that a closer one must be under
 _MOST_STRETCH = 4  # weight space keeps equal scales on its axes until one would be this many times too long
 
 
@@ -78,3 +79,10 @@ def t_axis(problem: Problem, most: int = 6, also: Iterable[Array] = ()) -> Axis:
 def variance_axis(problem: Problem, belief: Belief, x: Axis, most: int = 4) -> Axis:
     """From zero to just over the curve."""
     return axis(0, 1.12 * problem.model.variance(belief, np.linspace(x.low, x.high, 101)).max(), most)
+
+
+def needs_reframing(panel: Panel, better: Panel, must: Array) -> bool:
+    """Whether a weight panel misses a point that it `must` show, or is far wider than a `better` one."""
+    view, closer = (view_of(p, must.shape[1]) for p in (panel, better))
+    too_wide = (np.diff(closer, axis=0) / np.diff(view, axis=0)).min() < _WORTH_ZOOMING
+    return bool(too_wide or ((must < view[0]) | (must > view[1])).any())

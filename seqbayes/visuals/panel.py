@@ -52,6 +52,11 @@ class Panel:
             names.append(name.but(x=name.x + 4, y=name.y + 9, anchor=RIGHT) if short else name.but(upright=False))
         return self.but(names=tuple(names))
 
+    def bare(self) -> Self:
+        """With nothing of its own to see."""
+        look = replace(self.look, panel=self.look.background)
+        return self.but(look=look, x=Axis(*self.x.range), y=Axis(*self.y.range), names=())
+
     def across(self, x: ArrayLike) -> Array:
         return self.box.left + (np.asarray(x, np.float64) - self.x.low) * (self.box.width / self.x.span)
 
@@ -101,11 +106,8 @@ class Panel:
             yield from text.but(x=min(max(at, box.left + text.width / 2 - 8), box.right - text.width / 2)).marks
         if self.x.note:
             note = self._number(self.x.note, box.right, box.bottom + 74, RIGHT)
-            crowded = any(
-                name.upright and name.y > box.bottom and name.width / 2 + note.width > box.width / 2 - 8
-                for name in self.names
-            )
-            yield from (note.but(x=box.right - 8, y=box.bottom - 12) if crowded else note).marks
+            beside_name = any(n.y > box.bottom and n.width / 2 + note.width < box.width / 2 - 8 for n in self.names)
+            yield from (note if beside_name else note.but(x=box.right - 8, y=box.bottom - 12)).marks
 
     def _y_numbers(self) -> Iterator[Mark]:
         if not self.numbered[1]:

@@ -1,21 +1,26 @@
 """Numbers that are worked out from the model in every frame."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
+from seqbayes.paint.geometry import Box
 from seqbayes.paint.look import Look
 from seqbayes.paint.mark import Mark
-from seqbayes.visuals.text import RIGHT, Text, label
+from seqbayes.visuals.text import LEFT, RIGHT, Text, label
+from seqbayes.visuals.variance_plot import VariancePlot
 from seqbayes.visuals.visual import Visual
 from seqbayes.wording.phrase import Phrase, decimals, number
+from seqbayes.wording.words import Words
 from seqbayes_core import Belief, Model
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Readout(Visual):
-    """Rows of a name and a number at x = `cursor`: x itself, then two parts and their total.
+    """Rows of a name and a number at x = `cursor`: x itself, then a sum or a difference.
 
-    With `new_x`, the parts are σ²_{N+1}(x) and the drop; without, the noise and the weights' share of σ²_N(x).
+    With `new_x`: σ²_N(x), the drop and σ²_{N+1}(x). Without: the noise, the weights' share and σ²_N(x).
     """
 
     look: Look
@@ -45,3 +50,24 @@ class Readout(Visual):
     def _x(self) -> Phrase:
         near_zero = abs(self.cursor) < 1e4 * self.x_span
         return decimals(self.cursor, self.x_span, 3) if near_zero else number(self.cursor, 6)
+
+
+def readout(look: Look, words: Words, rows: Mapping[str, str], box: Box, plot: VariancePlot) -> Readout:
+    """Of a variance plot. `rows` gives four labels of the wording with their roles; the box spans their baselines."""
+    baselines = np.linspace(box.top, box.bottom, len(rows)).tolist()
+    names = (
+        label(look, words(name), box.left, y, 32.0, LEFT, role)
+        for (name, role), y in zip(rows.items(), baselines, strict=True)
+    )
+    panel = plot.panel
+    largest = float(plot.model.variance(plot.belief, panel.grid).max())
+    return Readout(
+        look=look,
+        names=tuple(names),
+        right=box.right,
+        model=plot.model,
+        belief=plot.belief,
+        cursor=plot.cursor,
+        x_span=panel.x.span,
+        largest=largest,
+    )

@@ -51,26 +51,32 @@ def rewrite(
     *,
     copies: Mapping[str, Term] | None = None,
     merges: Mapping[str, str] | None = None,
+    splits: Mapping[str, Term] | None = None,
+    late: tuple[str, ...] = (),
     struck: tuple[str, ...] = (),
     hops: Mapping[str, float] | None = None,
 ) -> Rewrite:
     """Terms with the same name in both slide to their new place; the others fade, except:
 
-    `copies` fly in from a term of another formula; `merges` maps an old term to the new one that it goes into;
+    `copies` fly in from a term of another formula, the `late` ones after the others;
+    `merges` maps an old term to the new one that it goes into, and `splits` a new one to the old that it comes from;
     `struck` are crossed out first; `hops` arch by so many pixels (upward if positive) to pass their neighbours.
     """
-    copies, merges, hops = copies or {}, merges or {}, hops or {}
+    copies, merges, splits, hops = copies or {}, merges or {}, splits or {}, hops or {}
     before = {term.name: term for term in old.terms} if old else {}
     after = {term.name: term for term in new.terms}
-    leaving = [name for name in before if name not in after and name not in merges]
+    moving = {*after, *merges, *(term.name for term in splits.values())}
+    leaving = [name for name in before if name not in moving]
+    before |= splits
     slide = (0.55, 1.0) if struck else (0.1, 0.45) if copies else (0.15, 0.85) if leaving else (0.0, 0.85)
-    fly = (0.4, 1.0) if old else (0.0, 0.85)
+    fly = (0.4, 1.0) if old else (0.0, 0.5) if late else (0.0, 0.85)
     routes = [Route(before[name], None, _CANCEL if name in struck else _LEAVE) for name in leaving]
     for name, term in after.items():
         if name in before:
-            routes.append(Route(before[name], term, slide, hops.get(name, 0.0)))
+            twin = any(route.start is before[name] for route in routes)  # the second half of a split
+            routes.append(Route(before[name], term, slide, hops.get(name, 0.0), copy=twin))
         elif name in copies:
-            routes.append(Route(copies[name], term, fly, copy=True))
+            routes.append(Route(copies[name], term, (0.5, 1.0) if name in late else fly, copy=True))
         else:
             routes.append(Route(None, term, (0.75, 1.0) if old or copies else (0.0, 1.0)))
     routes += [

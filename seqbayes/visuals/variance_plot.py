@@ -8,7 +8,8 @@ import numpy as np
 from seqbayes.paint.mark import Color, Mark
 from seqbayes.paint.shapes import Between, Dots
 from seqbayes.visuals.panel import DASHED, DOTTED, Panel
-from seqbayes.visuals.visual import Visual, faded
+from seqbayes.visuals.text import Text
+from seqbayes.visuals.visual import Visual, faded, phase
 from seqbayes_core import Array, Belief, Model
 
 
@@ -20,9 +21,11 @@ class VariancePlot(Visual):
     model: Model
     belief: Belief
     color: Color
+    floor_name: Text | None = None
     ghosts: tuple[Belief, ...] = ()  # earlier beliefs, whose curves stay faintly
     before: Belief | None = None  # the belief one observation earlier
     before_shown: float = 0.0
+    remembered: float = 0.0  # its curve as one more ghost
     gap_shown: float = 0.0  # the area between its curve and this one
     new_x: float = 0.0
     new_shown: float = 0.0
@@ -40,10 +43,15 @@ class VariancePlot(Visual):
         if self.before is not None:
             before = self.model.variance(self.before, grid)
             gap = Between(panel.across(grid), panel.down(before), panel.down(now), panel.box)
-            yield Mark(gap, look.highlight, 0.4 * self.gap_shown)
-            yield panel.line(grid, before, look.prior, 4.0).faded(self.before_shown)
+            yield Mark(gap, look.highlight, 0.5 * self.gap_shown)
+            yield panel.line(grid, before, look.prior, 3.0).faded(self.before_shown)
+            yield panel.line(grid, before, look.prior, 2.0).faded(0.55 * self.remembered)
         yield panel.line(panel.x.range, self.model.noise_variance, look.likelihood, 3.0, DASHED)
         yield panel.line(grid, now, self.color, 5.0)
+        if self.floor_name is not None:
+            floor = float(panel.down(self.model.noise_variance))
+            room = phase(panel.box.bottom - floor, 44, 52)  # it is named only where the name fits under it
+            yield from faded(self.floor_name.but(x=panel.box.middle, y=floor + 34).marks, room)
         yield from faded(self._split(), self.split_shown)
         yield from faded(self._drop(), self.drop_shown)
         yield from panel.legend

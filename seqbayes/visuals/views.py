@@ -15,11 +15,12 @@ from seqbayes.visuals.data_space import DataSpace
 from seqbayes.visuals.framing import extent, shown_weights, t_axis, variance_axis, weight_axes, x_axis
 from seqbayes.visuals.many_weights import BasisPlot, WeightBars
 from seqbayes.visuals.panel import Panel
+from seqbayes.visuals.text import Text, label
 from seqbayes.visuals.variance_plot import VariancePlot
 from seqbayes.visuals.weight_space import WeightLine, WeightSpace
 from seqbayes.wording.phrase import Phrase
 from seqbayes.wording.words import Words
-from seqbayes_core import Array
+from seqbayes_core import Array, Likelihood, integrated_likelihood
 
 
 class Views:
@@ -87,6 +88,22 @@ class Views:
     @cached_property
     def shown(self) -> tuple[int, ...]:
         return shown_weights(self.problem)
+
+    def likelihood(self, seen: int, stop: int) -> Likelihood:
+        """Of the observations after the first `seen`, up to number `stop`, as a function of the shown weights."""
+        history, new = self.problem.history, slice(seen, stop)
+        if seen == stop:
+            return Likelihood(np.empty((0, len(self.shown))), np.empty(0))
+        return integrated_likelihood(history[seen], self.shown, history.phi[new], history.t[new], history.beta)
+
+    @property
+    def floor_name(self) -> Text:
+        return label(self.look, self.words.symbols["floor"].phrase, 0, 0, 30.0, role="likelihood")
+
+    @property
+    def title(self) -> Phrase:
+        own = self.problem.settings.title
+        return Phrase.literal(own) if own else self.words("title")
 
     def color(self, n: int) -> Color:
         return self.look.posterior if n else self.look.prior

@@ -8,6 +8,7 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
+from seqbayes.paint.geometry import Box
 from seqbayes.paint.mark import Color, Mark
 from seqbayes_core import Belief, Model, TemperedPath
 
@@ -61,6 +62,8 @@ def _between(a: Any, b: Any, u: float) -> Any:
         return _tempered(a, b, u)
     if isinstance(a, Color):
         return a.mixed(b, u)
+    if isinstance(a, Box):
+        return Box(*(blend(float(p), float(q), u) for p, q in zip(a, b, strict=True)))
     if isinstance(a, np.ndarray):
         return a + u * (b - a) if a.shape == b.shape else b
     if hasattr(a, "toward"):

@@ -27,10 +27,12 @@ class WeightSpace(BeliefView):
     """The marginal of the weights `shown`. Colour is relative to each density's own peak."""
 
     shown: tuple[int, ...]
+    dot: float = 4.5  # the largest radius of a sample
     ghost: Belief | None = None  # the prior, left behind as an outline
     ghost_shown: float = 0.0
     band: Likelihood | None = None
     band_shown: float = 0.0
+    band_peak: float = BAND
     band_width: float = 1.0  # as a share of its true width, while the noise grows from nothing
     track: Array | None = None  # a segment, as two points in the shown weights
     track_shown: float = 0.0
@@ -49,7 +51,7 @@ class WeightSpace(BeliefView):
             outline = Stroke(self._outline(marginal(self.ghost, self.shown)), 3.0, panel.box, DASHED)
             yield Mark(outline, look.prior, 0.85 * self.ghost_shown)
         if self.samples_shown and self.draws.count:
-            radius = float(np.clip(11 / self.draws.count**0.25, 1.3, 4.5))
+            radius = float(np.clip(11 / self.draws.count**0.25, 1.3, self.dot))
             cloud = Dots(self._cloud(), radius, panel.box)
             yield Mark(cloud, self.color.mixed(look.text, 0.65), 0.9 * self.samples_shown)
         if self.track is not None:
@@ -92,7 +94,7 @@ class WeightSpace(BeliefView):
         widths = np.maximum(self.band_width / strengths, THINNEST)
         middle = np.array([panel.x.low + panel.x.span / 2, panel.y.low + panel.y.span / 2])
         crest = self._place(band.crest(middle))
-        yield Mark(Glow(directions / widths[:, None], crest, panel.box), color, BAND)
+        yield Mark(Glow(directions / widths[:, None], crest, panel.box), color, self.band_peak)
         if len(widths) == 1:
             across = directions[0]
             nearest = crest + (self._place(middle) - crest) @ (np.eye(2) - np.outer(across, across))
@@ -132,7 +134,7 @@ class WeightLine(WeightSpace):
 
     def _band(self, band: Likelihood) -> Iterator[Mark]:
         bell = self._bell(band.crest(np.zeros(1))[0], self.band_width / abs(band.normals[0, 0]))
-        return self._filled(bell, self.panel.look.likelihood, 0.25)
+        return self._filled(bell, self.panel.look.likelihood, self.band_peak / 2)
 
 
 def _symmetric(axes: Array) -> Array:

@@ -23,7 +23,7 @@ def wording(language: str) -> dict[str, dict[str, str]]:
 
 
 class Words:
-    """In the wording, `{name}` is a symbol, a value or another label, and `[role|words]` colours the words."""
+    """In the wording, `{name}` is a symbol or a value, `$=$` a mathematical sign, and `[role|words]` colours the words."""
 
     def __init__(self, problem: Problem) -> None:
         self.tables = wording(problem.settings.language)
@@ -41,8 +41,10 @@ class Words:
     def fill(self, template: str, values: Mapping[str, Value]) -> Phrase:
         known = ChainMap(dict(values), self._values)
         result = Phrase("", "")
-        for role, inside, name, text in re.findall(r"\[(\w+)\|([^]]*)]|\{(\w+)}|([^[{]+)", template):
-            if role:
+        for role, inside, name, sign, text in re.findall(r"\[(\w+)\|([^]]*)]|\{(\w+)}|\$(.)\$|([^[{$]+)", template):
+            if sign:
+                result += Phrase.math(sign, sign)
+            elif role:
                 inner = self.fill(inside, values)
                 result += Phrase(f"#tag({ROLES.index(role)})[{inner.markup}];", inner.plain)
             else:

@@ -1,0 +1,123 @@
+"""Variants side by side: weight space over data space in a column each, on shared axes where that has a meaning."""
+
+from collections.abc import Callable, Hashable
+from itertools import combinations
+
+import numpy as np
+
+from seqbayes.lecture.problem import Problem
+from seqbayes.paint.geometry import SAFE, Box
+from seqbayes.visuals.data_space import DataSpace
+from seqbayes.visuals.framing import extent, needs_reframing
+from seqbayes.visuals.group import Group, group
+from seqbayes.visuals.legend import key
+from seqbayes.visuals.panel import Panel
+from seqbayes.visuals.text import LEFT, RIGHT, Text, label
+from seqbayes.visuals.views import Views
+from seqbayes.visuals.weight_space import WeightSpace
+from seqbayes.wording.phrase import Phrase
+from seqbayes_core import BASES, Array
+
+_LEFT, _GAP = 222, 116
+_ASPECTS: dict[str, Callable[[Problem], Hashable]] = {
+    "basis": lambda p: (p.model.basis, p.model.x_scale, p.model.t_scale),
+    "prior": lambda p: p.alpha if p.alpha and not p.prior.mean.any() else p.prior.rows.tobytes(),
+    "noise": lambda p: f"{p.model.noise_variance:.9g}",
+    "order": lambda p: p.settings.data.order,
+}
+
+
+class Columns:
+    def __init__(self, problem: Problem) -> None:
+        self._base, self.variants = Views(problem), [Views(variant) for variant in problem.variants]
+        self._differing = [name for name, aspect in _ASPECTS.items() if len(set(map(aspect, problem.variants))) > 1]
+        self._shared = "basis" not in self._differing
+        if self._shared:
+            for views in self.variants:
+                views.shown = self.variants[0].shown
+
+    @property
+    def difference(self) -> str:
+        """The one thing in which the variants differ, if it is one thing."""
+        return self._differing[0] if len(self._differing) == 1 else "" if self._shared else "basis"
+
+    def agree(self) -> bool:
+        """Whether every final mean lies within every other variant's 2σ ellipsoid."""
+        finals = [views.problem.history[-1] for views in self.variants]
+        return all(np.linalg.norm(c.root @ (a.mean - b.mean)) < 2 for a, b in combinations(finals, 2) for c in (a, b))
+
+    def weight_spaces(self) -> list[WeightSpace]:
+        return [self._weight_space(column, 0, 0) for column in range(len(self.variants))]
+
+    def better_views(self, panels: list[Panel], seen: int, stop: int) -> list[Panel] | None:
+        """Views of the step from `seen` to `stop` observations, if a present one is too wide or misses part of it."""
+        better = [self._weight_space(column, seen, stop).panel for column in range(len(panels))]
+        musts = [np.vstack(self._extents(column, seen, stop, 1.0)) for column in range(len(panels))]
+        fixed = self._base.problem.settings.view.weight_range
+        return better if not fixed and any(map(needs_reframing, panels, better, musts)) else None
+
+    def data_spaces(self) -> list[DataSpace]:
+        spaces = []
+        for column, views in enumerate(self.variants):
+            box = self._box(column, 590, 868)
+            common, own = self._base.data_space(box), views.data_space(box)
+            panel = common.panel.named(views.x_name, None if column else views.t_name)
+            spaces.append(own.but(panel=panel, truth=common.truth))
+        return spaces
+
+    def headings(self) -> Group:
+        boxes = [self._box(column, 0, 0) for column in range(len(self.variants))]
+        look = self._base.look
+        names = zip(map(self._name, self.variants), boxes, strict=True)
+        return group(
+            *(
+                label(look, name, box.middle, 138, 38.0, room=min(box.width + _GAP - 24, 2 * (SAFE.right - box.middle)))
+                for name, box in names
+            )
+        )
+
+    def count(self, n: int) -> Text:
+        return label(self._base.look, self._base.words("count", n=n), SAFE.left, 80, 40.0, LEFT)
+
+    def truth_key(self) -> Group:
+        base = self._base
+        return (
+            key(base.look, "dashed", "truth", base.words("truth"), SAFE.right, 78, RIGHT)
+            if base.problem.truth
+            else group()
+        )
+
+    def _name(self, views: Views) -> Phrase:
+        """Its own label, or else what sets it apart."""
+        problem, words = views.problem, views.words
+        if problem.label:
+            return Phrase.literal(problem.label)
+        family = next(name for name, kind in BASES.items() if isinstance(problem.model.basis, kind))
+        basis = words("family", name=words(f"basis-{family}"), size=problem.prior.size)
+        if problem.settings.model.width:
+            basis += words("width", value=problem.settings.model.width)
+        noise, *alpha = views.constants()
+        plain_prior = alpha and not problem.prior.mean.any()
+        prior = alpha[0] if plain_prior else words("own-prior", n=self.variants.index(views) + 1)
+        parts = {"basis": basis, "prior": prior, "noise": noise, "order": words(f"order-{problem.settings.data.order}")}
+        estimated = "noise" if problem.noise_estimated else ""
+        first, *others = [parts[name] for name in self._differing if name != estimated] or [prior]
+        return sum((Phrase.literal(", ") + other for other in others), first)
+
+    def _extents(self, column: int, seen: int, stop: int, sds: float) -> list[Array]:
+        """What a column has to show: its own beliefs, and the others' if it shares their axes."""
+        variants = self.variants if self._shared else [self.variants[column]]
+        return [extent(views.problem.history[n], views.shown, sds) for views in variants for n in (seen, stop)]
+
+    def _weight_space(self, column: int, seen: int, stop: int) -> WeightSpace:
+        views = self.variants[column]
+        view = views.weight_space(self._box(column, 158, 488), needed=self._extents(column, seen, stop, 2.8))
+        names = [views.weight_name(j) for j in views.shown]
+        if len(names) == 2 and column:  # there is no room beside this panel for a name
+            names = names[:1] if self._shared else [views.words("across-up", across=names[0], up=names[1])]
+        return view.but(panel=view.panel.named(*names), dot=2.2)
+
+    def _box(self, column: int, top: float, bottom: float) -> Box:
+        pitch = (SAFE.right - _LEFT + _GAP) / len(self.variants)
+        left = _LEFT + column * pitch
+        return Box(round(left), top, round(left + pitch - _GAP), bottom)
