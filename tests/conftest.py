@@ -14,3 +14,26 @@ def private_cache(tmp_path_factory):
         patch.setenv("SEQBAYES_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.delenv("SEQBAYES_CACHE_MB", raising=False)
         yield
+
+
+@pytest.fixture
+def desk(tmp_path, monkeypatch):
+    """An empty working folder with an awkward name, and an empty cache beside it."""
+    (folder := tmp_path / "o'brien 講義").mkdir()
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv("SEQBAYES_CACHE", str(tmp_path / "o'brien's キャッシュ"))
+    return folder
+
+
+@pytest.fixture
+def cli(desk, capsys):
+    """Runs the command line in this process. Returns what it printed, with its errors if it was to fail."""
+    from seqbayes.cli import main
+
+    def cli(*arguments, status=0):
+        found = main([str(argument) for argument in arguments])
+        out, errors = capsys.readouterr()
+        assert found == status, errors
+        return out + errors if status else out
+
+    return cli

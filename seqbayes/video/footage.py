@@ -5,6 +5,7 @@ from contextlib import closing
 from fractions import Fraction
 from itertools import groupby
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import av
 from PIL.Image import Image
@@ -18,6 +19,9 @@ from seqbayes.video.piece import pieces
 from seqbayes.video.pool import encode_all
 from seqbayes.video.still import picture
 from seqbayes.video.store import Store
+
+if TYPE_CHECKING:
+    from av.container.core import Chapter
 
 Progress = Callable[[int, int], None]  # frames drawn, and frames to draw
 
@@ -78,8 +82,8 @@ def _entry(beat: Beat) -> Entry:
     return Entry(beat.id, beat.scene, beat.chapter, beat.frames, beat.caption, beat.notes, beat.starts_slide)
 
 
-def _chapters(beats: Sequence[Entry], tick: Fraction) -> list[dict[str, object]]:
-    chapters: list[dict[str, object]] = []
+def _chapters(beats: Sequence[Entry], tick: Fraction) -> "list[Chapter]":
+    chapters: list[Chapter] = []
     start = 0
     for (_, title), scene in groupby(beats, lambda beat: (beat.scene, beat.chapter)):
         end = start + sum(beat.frames for beat in scene)

@@ -4,7 +4,7 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from queue import SimpleQueue
@@ -28,7 +28,7 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def encode_all(pieces: Mapping[str, Piece], jobs: int) -> Iterator[tuple[str, list[bytes]]]:
+def encode_all(pieces: Mapping[str, Piece], jobs: int) -> Generator[tuple[str, list[bytes]], None, None]:
     """Yield each key with its packets as it is finished. Closing the iterator ends the workers at once."""
     workers = [_start() for _ in range(min(jobs, len(pieces)))]
     idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
