@@ -1,5 +1,6 @@
 """One looping GIF a scene, in real time, as large and smooth as its size limit allows."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 from pathlib import Path
@@ -12,7 +13,7 @@ from PIL import Image
 from seqbayes.errors import RenderError
 from seqbayes.export.manifest import Entry, Footage
 from seqbayes.export.palette import fit_palette
-from seqbayes.export.patches import changed_tiles, encode, patch
+from seqbayes.export.patches import encode, indexed, patch
 
 LIMIT = 10_000_000  # bytes
 
@@ -25,7 +26,7 @@ class Grade(NamedTuple):
 
 # Best first. Text stays readable for as long as possible, at the cost of smoothness.
 GRADES = (
-    Grade(960, 30, 255),
+    Grade(960, 20, 255),
     Grade(960, 15, 128),
     Grade(800, 15, 96),
     Grade(800, 10, 64),
@@ -43,13 +44,12 @@ GRADES = (
 class Clip(NamedTuple):
     path: Path
     frames: int
-    moving: list[int]  # the frames that differ from the one before
-    first: Image.Image
-    last: Image.Image
+    effort: dict[int, float]  # for each frame that differs from the one before, its bytes over a key frame's
+    still: Image.Image
 
     def samples(self, stride: int) -> set[int]:
         """The first frame, and the last moving one of every `stride`, so that each pause shows its own frame."""
-        return {0, *{index // stride: index for index in self.moving}.values()}
+        return {0, *{index // stride: index for index in self.effort}.values()}
 
 
 def write(footage: Footage, folder: Path) -> None:
@@ -63,37 +63,40 @@ def write(footage: Footage, folder: Path) -> None:
 def _clip(footage: Footage, beat: Entry, path: Path) -> Clip:
     footage.write_video([beat], path)
     with av.open(str(path)) as video:
-        packets = sorted((packet.pts, packet.size) for packet in video.demux(video=0) if packet.size)
+        sizes = [size for _, size in sorted((part.pts, part.size) for part in video.demux(video=0) if part.size)]
     # Pauses are found without decoding: a repeated frame takes only a few bytes, and no frame takes fewer.
-    sizes = [size for _, size in packets]
     repeat = min(min(sizes) + 1, 20 + footage.manifest.width * footage.manifest.height // 25_000)
-    moving = [index for index, size in enumerate(sizes) if size > repeat]
-    first, last = (_shrunk(still, GRADES[0]) for still in (footage.first_frame(beat), footage.last_frame(beat)))
-    return Clip(path, beat.frames, moving, first, last)
+    whole = max(sizes)
+    effort = {index: size / whole for index, size in enumerate(sizes) if size > repeat}
+    return Clip(path, beat.frames, effort, _shrunk(footage.last_frame(beat), GRADES[0]))
 
 
 def _shrunk(image: Image.Image, grade: Grade) -> Image.Image:
     width = min(grade.width, image.width)
-    return image.resize((width, round(image.height * width / image.width)), Image.Resampling.HAMMING)
+    return image.resize((width, round(image.height * width / image.width)), Image.Resampling.BOX)
 
 
 def _best(scene: str, clips: Sequence[Clip], fps: int) -> bytes:
     """Encode the best grade that is forecast to fit. If it does not, scale the forecasts by the error and go on."""
-    correction = 1.0
+    correction = 1.2  # a second encoding costs more than a cautious first
     for grade in GRADES:
-        stills = [(_shrunk(clip.first, grade), _shrunk(clip.last, grade)) for clip in clips]
-        palette = fit_palette([last for _, last in stills], grade.colors)
+        stills = [_shrunk(clip.still, grade) for clip in clips]
+        palette = fit_palette(stills, grade.colors)
         stride = max(1, round(fps / grade.rate))
-        # Each moving frame is taken to cost what its beat's whole change costs.
-        costs = (len(patch(last, changed_tiles(first, last), palette, 0)) for first, last in stills)
-        forecast = sum(cost * len(clip.samples(stride)) for clip, cost in zip(clips, costs, strict=True))
+        costs = (len(patch(None, indexed(still, palette), 0)) for still in stills)
+        forecast = sum(cost * _whole_frames(clip, stride) for clip, cost in zip(clips, costs, strict=True))
         if forecast * correction < LIMIT or grade == GRADES[-1]:
             end = round(100 * sum(clip.frames for clip in clips) / fps)
-            gif = b"".join(encode(_timed(clips, stills[0][0].size, stride, fps), end, palette))
+            gif = b"".join(encode(_timed(clips, stills[0].size, stride, fps), end, palette))
             if len(gif) < LIMIT:
                 return gif
             correction = len(gif) / forecast
     raise RenderError(f"scene {scene} is too long for a GIF of {LIMIT / 1e6:g} MB")
+
+
+def _whole_frames(clip: Clip, stride: int) -> float:
+    """Roughly how many whole GIF frames a clip's patches come to. The root is fitted to our scenes."""
+    return sum(math.sqrt(clip.effort.get(index, 1)) for index in clip.samples(stride))
 
 
 def _timed(clips: Sequence[Clip], size: tuple[int, int], stride: int, fps: int) -> Iterator[tuple[int, Image.Image]]:
