@@ -1,0 +1,133 @@
+"""Runs and times whole processes. It imports nothing heavy, because a child's peak memory starts from its parent's."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile, mkdtemp
+from typing import Any, NamedTuple
+
+HERE = Path(__file__).resolve().parent
+_SCRATCH = TemporaryDirectory(prefix="seqbayes-bench-")  # removed at exit
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float  # the peak resident memory of its largest process
+    output: str
+    frames: int = 0
+
+    @property
+    def rate(self) -> float:
+        return self.frames / self.seconds
+
+
+@dataclass(frozen=True)
+class Work:
+    """What `seqbayes render` is asked for: the preset `prml`, or one scene on its settings."""
+
+    scene: str | None = None
+    settings: tuple[tuple[str, str | float], ...] = ()
+    quality: str = "h"
+    jobs: int = 2
+
+    def vary(self, changes: Mapping[str, str | float]) -> "Work":
+        return replace(self, settings=tuple(sorted({**dict(self.settings), **changes}.items())))
+
+    @property
+    def assignments(self) -> list[str]:
+        """Good both for --set and as lines of TOML."""
+        return [f"{key}={json.dumps(value)}" for key, value in self.settings]
+
+    @property
+    def arguments(self) -> list[str]:
+        scene = [f"--scene={self.scene}"] if self.scene else []
+        return ["prml", *scene, *(f"--set={assignment}" for assignment in self.assignments), "-q", self.quality]
+
+
+@cache
+def folder(owner: object) -> Path:
+    """A working folder, empty at first, that also holds the cache of what is run in it."""
+    return Path(mkdtemp(dir=_SCRATCH.name))
+
+
+def python(place: Path, *arguments: str | Path, **environment: str) -> Run:
+    command = [sys.executable, *map(str, arguments)]
+    variables = os.environ | {"SEQBAYES_CACHE": str(place / "cache")} | environment
+    with TemporaryFile("w+") as output, TemporaryFile("w+") as errors:
+        started = time.perf_counter()
+        with subprocess.Popen(command, cwd=place, env=variables, stdout=output, stderr=errors) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds, process.returncode = time.perf_counter() - started, os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        errors.seek(0)
+        if process.returncode:
+            raise RuntimeError(f"{' '.join(command)} ended with status {process.returncode}:\n{errors.read()[-2000:]}")
+        return Run(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6, output.read())
+
+
+def seqbayes(place: Path, *arguments: str) -> Run:
+    return python(place, "-m", "seqbayes", *arguments)
+
+
+def output(work: Work) -> Path:
+    return folder(work) / "out"
+
+
+def _render(work: Work, formats: str) -> Run:
+    run = seqbayes(folder(work), "render", *work.arguments, f"--jobs={work.jobs}", f"--to={formats}", "-o", "out")
+    manifest = json.loads((output(work) / "manifest.json").read_text(encoding="utf-8"))
+    return run._replace(frames=sum(beat["frames"] for beat in manifest["beats"]))
+
+
+@cache
+def cold(work: Work) -> Run:
+    return _render(work, "mp4")
+
+
+@cache
+def warm(work: Work, formats: str = "mp4") -> Run:
+    """With every beat in the cache. For an MP4 alone, that leaves start-up, planning and writing the file."""
+    cold(work)
+    return _render(work, formats)
+
+
+@cache
+def probe(question: str, work: Work) -> Any:
+    """The answer of a function in probes.py."""
+    return json.loads(python(folder(work), HERE / "probes.py", question, json.dumps(vars(work))).output)
+
+
+def _manim(place: Path, file: Path, *options: str, **environment: str) -> Run:
+    run = python(place, "-m", "manim", "--silent", "-qh", "-o", place / "film.mp4", *options, file, **environment)
+    return _counted(run, place)
+
+
+def _counted(run: Run, place: Path) -> Run:
+    count = "import av; print(av.open('film.mp4').streams.video[0].frames)"
+    return run._replace(frames=int(python(place, "-c", count).output))
+
+
+@cache
+def stock_manim(case: str) -> Run:
+    """Away from our manim.cfg, so with Manim's own defaults."""
+    return _manim(folder(("stock", case)), HERE / "baselines" / "stock_manim.py", "--disable_caching", CASE=case)
+
+
+@cache
+def tuned_matplotlib(case: str) -> Run:
+    place = folder(("matplotlib", case))
+    return _counted(python(place, HERE / "baselines" / "tuned_matplotlib.py", "film.mp4", CASE=case), place)
+
+
+def plain_manim(work: Work) -> Run:
+    """One of our scene files. The work's settings must be a whole lecture."""
+    place = folder(("plain", work))
+    (place / "manim.cfg").write_bytes((HERE.parent / "manim.cfg").read_bytes())
+    (place / "lecture.toml").write_text("\n".join(work.assignments), encoding="utf-8")
+    return _manim(place, HERE.parent / "scenes" / f"{work.scene}.py", SEQBAYES_LECTURE="lecture.toml")
