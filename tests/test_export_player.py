@@ -16,7 +16,7 @@ FOOTAGE = FakeFootage(loops=(LOOP,))
 PRIOR, POINT, BAND, CLAIM, DONE = MANIFEST.beats
 AT_REST = """() => {
     const [video, other] = document.querySelectorAll("video");
-    return !other && video.paused && video.duration - video.currentTime < 0.01;
+    return !other && (video.ended || video.className === "held");
 }"""
 
 
@@ -87,6 +87,9 @@ def test_hurried_presses_land_on_the_right_slide(page, deck):
     for key in ["PageDown"] * 6 + ["PageUp"]:
         page.keyboard.press(key)
     assert rests_on(page, CLAIM) and page.url.endswith("#proof.claim")
+    for key in ["PageUp", "PageUp"]:
+        page.keyboard.press(key)
+    assert rests_on(page, BAND)  # the end of a scene, which no later slide begins with
 
 
 def test_links_chapters_and_notes(page, deck):

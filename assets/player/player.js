@@ -27,21 +27,25 @@ async function show(index, { atEnd = false } = {}) {
   place = index;
   describe();
   if (newest && newest !== screen.lastChild) discard(newest);
-  const { loop } = slides[index];
-  const video = make("video", { muted: true, playsInline: true, preload: "auto", loop, src: source(index) });
+  const { loop, scene } = slides[index];
+  const held = atEnd && !loop;
+  // A slide ends on the first frame of the next in its scene, which is much quicker to reach than its own last.
+  const borrowed = held && slides[index + 1]?.scene === scene && !slides[index + 1].loop;
+  const src = source(borrowed ? index + 1 : index);
+  const video = make("video", { muted: true, playsInline: true, preload: "auto", loop, src });
   newest = video;
   screen.prepend(video);
   video.load(); // iOS ignores `preload`
   await once(video, "loadeddata");
-  const play = loop || !atEnd;
-  if (!play) {
+  if (held && !borrowed) {
     video.currentTime = video.duration - 0.001;
     await once(video, "seeked");
   }
   await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
   if (video !== newest) return;
   while (video.nextSibling) discard(video.nextSibling);
-  if (play) video.play().catch(() => {}); // if the browser refuses to start by itself, ↻ starts it
+  if (held) video.className = "held";
+  else video.play().catch(() => {}); // if the browser refuses to start by itself, ↻ starts it
   if (index + 1 < slides.length) setTimeout(source, 0, index + 1);
 }
 
@@ -69,7 +73,7 @@ function describe() {
 
 const links = slides.map((slide, index) => {
   if (slide.scene !== slides[index - 1]?.scene) byId("chapters").append(make("h2", { textContent: slide.chapter }));
-  const textContent = `${index + 1}. ${slide.loop ? "∞" : (slide.captions[0] ?? "")}`;
+  const textContent = `${index + 1}. ${slide.loop ? "∞" : (slide.captions[0] ?? slide.chapter)}`;
   const link = make("a", { href: `#${slide.beats[0]}`, textContent });
   link.onclick = (event) => {
     event.preventDefault();
@@ -100,7 +104,7 @@ const actions = {
   first: () => show(0),
   last: () => show(slides.length - 1),
   replay: () => show(place),
-  pause: () => (newest.paused && newest.currentTime < newest.duration - 0.01 ? newest.play() : newest.pause()),
+  pause: () => (newest.paused && !newest.ended && !newest.className ? newest.play() : newest.pause()),
   list: () => toggle("chapters"),
   note: () => toggle("notes"),
   blank: () => document.body.classList.toggle("blank"),
