@@ -105,6 +105,20 @@ def test_a_mishap_changes_nothing(tmp_path, mishap, raised):
     assert snapshot(tmp_path) == before
 
 
+def test_every_exporter_reports_a_failed_write_as_an_error_that_can_be_caught(tmp_path):
+    code = """
+import importlib, pathlib, resource, sys, pytest
+from fake_footage import FakeFootage
+from seqbayes.export.publish import FORMATS
+exporters = {name: importlib.import_module("seqbayes.export." + name) for name in FORMATS}
+resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+for name, exporter in exporters.items():
+    (folder := pathlib.Path(sys.argv[1], name)).mkdir()
+    with pytest.raises(OSError):
+        exporter.write(FakeFootage(), folder)"""
+    assert python(code, tmp_path).returncode == 0
+
+
 @pytest.mark.parametrize("moves", [0, 2])
 def test_after_a_kill_each_file_is_whole_and_the_next_run_clears_up(tmp_path, moves):
     publish(FakeFootage(), [], tmp_path / "new")

@@ -3,6 +3,7 @@
 A page a slide would lose whatever comes and goes within a slide, such as a line of the proof.
 """
 
+import io
 import zlib
 from pathlib import Path
 
@@ -18,13 +19,15 @@ PAGE_WIDTH = 160 / 25.4 * 72  # Beamer's 16:9 page, in points
 
 def write(footage: Footage, folder: Path) -> None:
     manifest = footage.manifest
-    with Pdf.new() as pdf, (folder / "lecture.pdf").open("wb") as file:
+    file = io.BytesIO()  # qpdf aborts the whole process if a write of its own meets a full disk
+    with Pdf.new() as pdf:
         for pixels in compressed(map(footage.last_frame, manifest.beats), _deflate):
             _add_page(pdf, pixels, manifest)
         _add_bookmarks(pdf, manifest)
         pdf.docinfo.Title = one_line(manifest.title)
         pdf.Root.Lang = manifest.language
         pdf.save(file, min_version="1.4", deterministic_id=True)
+    (folder / "lecture.pdf").write_bytes(file.getbuffer())
 
 
 def _deflate(image: Image) -> bytes:
