@@ -1,1 +1,0 @@
-"""From beats to video: encoding, worker processes and the cache."""
