@@ -133,7 +133,9 @@ class ViewSettings(Section):
     columns: Annotated[Whole, Field(ge=1, le=6)] = setting(
         "The most columns of the overview", "a whole number from 1 to 6", 6
     )
-    proof_from: Whole = setting("The N from which the proof's plot updates", "a whole number, 0 or more", 2)
+    proof_from: Whole | None = setting(
+        "The N from which the proof's plot updates", "a whole number, 0 or more", example=2
+    )
     slice_at: Number | None = setting("The x at which the predictive distribution is sliced", "a number", example=0.5)
 
 
