@@ -1,9 +1,14 @@
 """Two to four priors, noise levels, bases or orders of arrival, side by side on the same data."""
 
+from collections.abc import Callable
+
+from seqbayes.lecture.problem import Problem
+from seqbayes.stage.actor import Change, show
 from seqbayes.stage.scene import LectureScene
 from seqbayes.stage.schedule import Arrival, arrivals
 from seqbayes.stage.script import Script
 from seqbayes.visuals.columns import Columns
+from seqbayes.visuals.panel import Panel
 
 
 class CompareScript(Script):
@@ -13,18 +18,17 @@ class CompareScript(Script):
         self.weights = [self.add(view) for view in columns.weight_spaces()]
         self.data = [self.add(view) for view in columns.data_spaces()]
         self.count = self.add(columns.count(0))
-        self.open(*(actor.show() for actor in (*self.weights, *self.data, self.count, self.add(columns.headings()))))
+        self.open(*show(*self.weights, *self.data, self.count, self.add(columns.headings())))
 
         self.beat("start", case=columns.difference)
         self.hold(4.0)
         for arrival in arrivals(self.problem.n, self.settings.pacing.slow, self.settings.pacing.brisk):
             self.observe(arrival)
         self.keep_in_view(self.problem.n, self.problem.n)
+        self.zoom(columns.closer_views([weights.now.panel for weights in self.weights]), "apart")
 
         self.beat("end", case=self.verdict(), slide=True)
-        self.play(
-            *(actor.to(truth_shown=1.0) for actor in (*self.weights, *self.data)), self.add(columns.truth_key()).show()
-        )
+        self.play(*self.everywhere(lambda _: {"truth_shown": 1.0}), self.add(columns.truth_key()).show())
         self.hold(4.0)
 
     def observe(self, arrival: Arrival) -> None:
@@ -39,21 +43,28 @@ class CompareScript(Script):
         count = self.count.become(self.columns.count(arrival.stop))
         self.play(*(data.to(arrival=1.0) for data in self.data), count, seconds=pace)
         self.play(*(weights.to(band_shown=1.0) for weights in self.weights), seconds=0.8 * pace)
-        morphs = [
-            actor.to(belief=views.problem.history[arrival.stop], color=self.look.posterior)
-            for views, *pair in zip(self.columns.variants, self.weights, self.data, strict=True)
-            for actor in pair
-        ]
+        morphs = self.everywhere(
+            lambda problem: {"belief": problem.history[arrival.stop], "color": self.look.posterior}
+        )
         self.play(*morphs, seconds=2.2 * pace)
         self.hold(1.2 * pace)
         self.play(
             *(w.to(band_shown=0.0) for w in self.weights), *(data.to(fresh=0.0) for data in self.data), seconds=0.35
         )
 
+    def everywhere(self, fields: Callable[[Problem], dict[str, object]]) -> list[Change]:
+        """The same change to both views of each variant."""
+        columns = zip(self.problem.variants, self.weights, self.data, strict=True)
+        return [
+            c for variant, weights, data in columns for c in (weights.to(**fields(variant)), data.to(**fields(variant)))
+        ]
+
     def keep_in_view(self, seen: int, stop: int) -> None:
-        panels = self.columns.better_views([weights.now.panel for weights in self.weights], seen, stop)
+        self.zoom(self.columns.better_views([weights.now.panel for weights in self.weights], seen, stop), "zoom", seen)
+
+    def zoom(self, panels: list[Panel] | None, step: str, number: int | None = None) -> None:
         if panels:
-            self.beat("zoom", seen)
+            self.beat(step, number)
             self.play(
                 *(weights.to(panel=panel) for weights, panel in zip(self.weights, panels, strict=True)), seconds=1.4
             )

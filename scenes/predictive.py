@@ -11,12 +11,13 @@ from seqbayes.stage.script import Script
 from seqbayes.visuals.formula import formula
 from seqbayes.visuals.framing import variance_axis
 from seqbayes.visuals.group import group
-from seqbayes.visuals.legend import key
+from seqbayes.visuals.legend import Swatch, key
 from seqbayes.visuals.readout import readout
 from seqbayes.visuals.text import LEFT, label
+from seqbayes.wording.phrase import Phrase
 
-DATA, VARIANCE = Box(222, 56, 1340, 536), Box(222, 566, 1340, 868)
-SIDE = 1384.0  # where the column of legends begins
+DATA, VARIANCE = Box(222, 56, 1324, 536), Box(222, 566, 1324, 868)
+SIDE = 1366.0  # where the column of legends begins
 SURPRISING = 4  # predictive standard deviations
 
 
@@ -54,9 +55,14 @@ class PredictiveScript(Script):
 
     def the_band(self) -> None:
         view, words, look = self.settings.view, self.words, self.look
-        entries = [("line", "posterior", words("mean")), ("area", "posterior", words("band", width=view.band))]
-        entries += [("thin", "posterior", words("samples-of-y"))] * bool(view.curves)
-        entries += [("dashed", "truth", words("truth"))] * bool(self.problem.truth)
+        entries: list[tuple[Swatch, str, Phrase]] = [
+            ("line", "posterior", words("mean")),
+            ("area", "posterior", words("band", width=view.band)),
+        ]
+        if view.curves:
+            entries.append(("thin", "posterior", words("samples-of-y")))
+        if self.problem.truth:
+            entries.append(("dashed", "truth", words("truth")))
         keys = [key(look, *entry, SIDE, 170 + 54 * row, size=32.0) for row, entry in enumerate(entries)]
         constants = [
             label(look, c, SIDE, 440 + 46 * row, 32.0, LEFT, "muted", SAFE.right - SIDE)
@@ -64,8 +70,8 @@ class PredictiveScript(Script):
         ]
         legend = self.add(group(*keys, *constants))
         self.data.set(truth_shown=1.0)
-        self.play(self.data.show(), self.count.show(), legend.show(), self.variance.show(), seconds=0.6)
-        self.play(self.data.to(samples_shown=0.55), seconds=0.8)
+        self.play(self.data.show(), self.count.show(), legend.show(), seconds=0.6)
+        self.play(self.data.to(samples_shown=0.5), seconds=0.8)
         self.play(self.data.to(band_shown=1.0), seconds=1.0)
 
     def the_variance(self) -> None:
@@ -79,7 +85,7 @@ class PredictiveScript(Script):
                 key(self.look, "dashed", "likelihood", self.words("floor"), SIDE, 828, size=32.0),
             )
         )
-        self.play(self.add(law).show(), self.keys.show(), seconds=0.8)
+        self.play(self.add(law).show(), self.keys.show(), self.variance.show(), seconds=0.8)
 
     def observe(self, arrival: Arrival) -> None:
         problem, before = self.problem, self.variance.now.belief
@@ -109,24 +115,24 @@ class PredictiveScript(Script):
             count,
             seconds=0.9 if slow else 0.45,
         )
-        self.variance.set(before_shown=1.0, gap_shown=1.0)
+        self.variance.set(before_shown=1.0, gap_shown=0.4, gap_color=self.look.prior)
         after = problem.history[arrival.stop]
-        self.play(self.data.to(belief=after), self.variance.to(belief=after), seconds=2.2 if slow else 1.0)
+        self.play(self.data.to(belief=after), self.variance.to(belief=after), seconds=1.8 if slow else 1.0)
         self.hold(2.5 if outlier else 0.6 if slow else 0.1)
         settle = self.variance.to(before_shown=0.0, gap_shown=0.0, new_shown=0.0, remembered=1.0)
         self.play(self.data.to(fresh=0.0), settle, seconds=0.35)
         self.variance.set(ghosts=(*self.variance.now.ghosts[-11:], before), before=None)
 
         panel = self.variance.now.panel
-        closer = variance_axis(problem, after, panel.x)
-        if closer.span < 0.3 * panel.y.span:
+        closer = variance_axis(problem, after, panel.x, panel.box)
+        if closer.span < (0.5 if arrival.stop == problem.n else 0.25) * panel.y.span:
             self.beat("zoom", arrival.stop)
             self.play(self.variance.to(panel=panel.but(y=closer)), seconds=1.4)
 
     def the_slice(self) -> None:
         self.beat("slice", slide=True)
         plot = self.variance.now
-        inner = plot.panel.grid[8:-8]
+        inner = plot.panel.grid[40:-40]
         variances = self.model.variance(plot.belief, inner)
         stated = self.settings.view.slice_at
         stop = float(inner[np.argmax(variances)] if stated is None else np.clip(stated, *plot.panel.x.range))

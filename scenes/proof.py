@@ -1,10 +1,14 @@
 """The proof of (3.111): an observation never raises the predictive variance."""
 
+from typing import Any
+
 from seqbayes.paint.geometry import SAFE, Box
+from seqbayes.stage.actor import Actor, hide, show
 from seqbayes.stage.board import Board, Line
 from seqbayes.stage.example import Example
 from seqbayes.stage.scene import LectureScene
 from seqbayes.stage.script import Script
+from seqbayes.visuals.formula import Term
 from seqbayes.visuals.text import CENTRE, LEFT, RIGHT
 
 # In a formula "new" is φ(x_{N+1}), and a name ending in 0 or 1 is before or after that observation.
@@ -41,12 +45,12 @@ class ProofScript(Script):
         board, example = self.board, self.example
         self.beat("average")
         average = board.write(board.set("predictive = integral noise_model prior dw", 210, 50))
-        notes = [
+        notes: list[Actor[Any]] = [
             board.number(average, "3.57"),
             board.brace(average, "noise_model", self.words("noise"), "likelihood"),
             board.brace(average, "prior", self.words("belief"), "prior"),
         ]
-        self.play(*(note.show() for note in notes), seconds=0.5)
+        self.play(*show(*notes), seconds=0.5)
 
         self.beat("gaussian")
         gaussian = board.set("predictive = normal ( t | m0 ^T phi , var0 )", 470, 50)
@@ -61,22 +65,19 @@ class ProofScript(Script):
             board.brace(variance, "noise", self.words("noise"), "likelihood"),
             board.brace(variance, "phi.l ^T.l S0 phi.r", self.words("doubt"), "prior"),
         ]
-        self.play(
-            *(note.show() for note in notes[-3:]), example.variance.show(), example.before_key.show(), seconds=0.7
-        )
+        self.play(*show(*notes[-3:]), example.variance.show(), example.before_key.show(), seconds=0.7)
         self.hold(1.5)
 
         self.beat("observe", case="hypothetical" if example.hypothetical else "", slide=True)
-        self.play(average.hide(), normal.hide(), *(note.hide() for note in notes), seconds=0.4)
+        self.play(average.hide(), normal.hide(), *hide(*notes), seconds=0.4)
         board.rewrite(variance, board.set(VARIANCE, 205, 40), seconds=0.9)
         return variance
 
     def the_claim(self, variance: Line) -> None:
         board, example = self.board, self.example
         definition = self.add(board.set("new = phi_at_new", 205, 40, RIGHT_EDGE, RIGHT))
-        self.givens = [variance, board.number(variance, "3.59"), definition]
         arrive = example.data.to(arrival=1.0), example.variance.to(new_shown=1.0), example.count.become(example.counted)
-        self.play(*arrive, self.givens[1].show(), definition.show(), seconds=0.9)
+        self.play(*arrive, board.number(variance, "3.59").show(), definition.show(), seconds=0.9)
         after = {"belief": example.after, "color": self.look.posterior}
         example.variance.set(before_shown=1.0)
         self.play(
@@ -91,7 +92,7 @@ class ProofScript(Script):
         claim = board.write(board.set(CLAIM, 560, 72, RIGHT_EDGE / 2, CENTRE), variance.now.originals("var0"))
         self.hold(1.8)
         board.rewrite(claim, board.set(CLAIM, 92, 40, SAFE.left + lead.now.width + 30), seconds=0.9)
-        self.goal = [lead, claim, board.number(claim, "3.111")]
+        self.goal: list[Actor[Any]] = [lead, claim, board.number(claim, "3.111")]
         self.play(lead.show(), self.goal[-1].show(), seconds=0.3)
 
     def precisions_add(self) -> Line:
@@ -137,7 +138,7 @@ class ProofScript(Script):
             board.brace(line, "root.a new.a", "= v", "likelihood"),
             board.brace(line, "root.b new.b ^T", "= v ^T", "likelihood"),
         ]
-        self.play(*(brace.show() for brace in braces), seconds=0.5)
+        self.play(*show(*braces), seconds=0.5)
         self.hold(1.0)
 
         self.beat("slots", slide=True)
@@ -145,7 +146,8 @@ class ProofScript(Script):
             board.set(f"S1 = {INVERSE}", 830), line.now.originals("S1 =") | identity.now.originals(INVERSE), seconds=1.2
         )
         self.play(identity.to(opacity=0.45), notes[0].to(opacity=0.45), seconds=0.3)
-        source, copies = result.now.source, {}
+        source = result.now.source
+        copies: dict[str, Term] = {}
         for k in range(4):
             source = source.replace(f"A.{k}", f"(.a{k} S0.{k} ^-1.a{k} ).a{k}")
             copies |= {f"S0.{k}": line.now["S0"], f"^-1.a{k}": line.now["^-1"]}
@@ -158,7 +160,7 @@ class ProofScript(Script):
         self.hold(0.6)
 
         self.beat("cancel")
-        self.play(*(actor.hide() for actor in (line, identity, *notes, *braces)), seconds=0.3)
+        self.play(*hide(line, identity, *notes, *braces), seconds=0.3)
         board.rewrite(result, board.set(source, 600), seconds=0.6)
         struck = tuple(f"^-1.{label}{k}" for k in range(4) for label in ("", "a"))
         source = " ".join(word for word in source.split() if word not in struck and word[0] not in "()")
@@ -179,10 +181,10 @@ class ProofScript(Script):
         copies = variance.now.originals() | {"var1": variance.now["var0"], "S1.v": variance.now["S0"]}
         line = board.write(board.set(source, 430), copies, seconds=1.2)
         slots = [board.frame(term.box, "posterior", 8) for term in (line.now["S1.v"], covariance.now["S1"])]
-        self.play(*(slot.show() for slot in slots), seconds=0.4)
+        self.play(*show(*slots), seconds=0.4)
 
         self.beat("substitute")
-        self.play(*(slot.hide() for slot in slots), seconds=0.2)
+        self.play(*hide(*slots), seconds=0.2)
         inside = board.set(source.replace("S1.v", f"(.s {COVARIANCE} ).s"), 430)
         board.rewrite(line, inside, copies=covariance.now.originals(COVARIANCE), seconds=2.0)
         self.hold(0.8)
@@ -226,7 +228,7 @@ class ProofScript(Script):
         self.beat("square")
         twins = dict(zip(["(.2", "phi.r", "^T.2", "S0.2", "new.2", ").2"], FACTOR.split(), strict=True))
         board.rewrite(line, board.set(with_numerator("^2"), 480, 50), merges=twins, hops=dict.fromkeys(twins, 70))
-        self.signs = [board.brace(line, f"beta.1 {FACTOR} ^2", ">= 0", side=-1)]
+        self.signs: list[Actor[Any]] = [board.brace(line, f"beta.1 {FACTOR} ^2", ">= 0", side=-1)]
         self.play(self.signs[0].show(), seconds=0.5)
 
         self.beat("denominator")
@@ -237,13 +239,13 @@ class ProofScript(Script):
     def measure_the_gap(self, line: Line) -> None:
         board, example = self.board, self.example
         self.beat("gap", slide=True)
-        self.play(*(sign.hide() for sign in self.signs), seconds=0.3)
+        self.play(*hide(*self.signs), seconds=0.3)
         self.signs = [board.frame(line.now.box(DROP), margin=10), board.brace(line, DROP, ">= 0", "highlight", gap=20)]
-        self.play(*(sign.show() for sign in self.signs), example.variance.to(gap_shown=1.0), seconds=1.0)
+        self.play(*show(*self.signs), example.variance.to(gap_shown=1.0), seconds=1.0)
 
         self.beat("probe")
         example.probe_at(float(example.grid[0]))
-        self.play(example.variance.to(drop_shown=1.0), example.readout.show(), seconds=0.4)
+        self.play(example.variance.to(drop_shown=1.0, gap_shown=0.55), example.readout.show(), seconds=0.4)
         self.play(*example.probe(float(example.grid[-1])), seconds=3.5)
 
         untouched = example.untouched()
@@ -256,11 +258,16 @@ class ProofScript(Script):
     def conclude(self, line: Line) -> None:
         board, example = self.board, self.example
         self.beat("conclusion", slide=True)
-        self.play(example.readout.hide(), example.variance.to(drop_shown=0.0), self.equality.hide(), seconds=0.4)
+        self.play(
+            example.readout.hide(),
+            example.variance.to(drop_shown=0.0, gap_shown=1.0),
+            self.equality.hide(),
+            seconds=0.4,
+        )
         copies = line.now.originals("var1 var0") | {"<=": line.now["=.v"]}
         result = board.write(board.set(CLAIM, 810, 72, RIGHT_EDGE / 2, CENTRE), copies, seconds=1.5)
         box, number = board.frame(result.now.box(), "text", 28), board.number(result, "3.111", gap=64)
-        self.play(box.show(), number.show(), *(actor.hide() for actor in self.goal), seconds=0.6)
+        self.play(box.show(), number.show(), *hide(*self.goal), seconds=0.6)
         self.hold(2.0)
 
         self.beat("drag")

@@ -1,10 +1,12 @@
 """The lecture in one frame: three pictures, each with its formula and its moral."""
 
+import numpy as np
+
 from seqbayes.paint.geometry import Box
 from seqbayes.stage.scene import LectureScene
 from seqbayes.stage.script import Script
 from seqbayes.visuals.formula import formula
-from seqbayes.visuals.framing import extent
+from seqbayes.visuals.framing import extent, telling_step
 from seqbayes.visuals.text import CENTRE, paragraph
 from seqbayes.visuals.visual import Visual
 
@@ -14,15 +16,16 @@ LEFTS = (222, 812, 1402)
 class RecapScript(Script):
     def write(self) -> None:
         views, history, look = self.views, self.problem.history, self.look
-        n = min(self.settings.view.proof_from + 1, self.problem.n)
-        seen = max(n - 1, 0)
+        seen = telling_step(self.problem)
+        n = min(seen + 1, self.problem.n)
         boxes = [Box(left, 300, left + 420, 720) for left in LEFTS]
 
-        weights = views.weight_space(boxes[0], n, [extent(history[k], views.shown, 2.6) for k in (seen, n)])
+        before = np.clip(extent(history[seen], views.shown, 2.4), *extent(history[n], views.shown, 8.0))
+        weights = views.weight_space(boxes[0], n, [extent(history[n], views.shown, 2.6), before])
         weights = weights.but(
             samples_shown=0.0, ghost=history[seen], ghost_shown=1.0, band=views.likelihood(seen, n), band_shown=1.0
         )
-        data = views.data_space(boxes[1], seen).but(color=look.prior, samples_shown=0.0, band_shown=1.0, dot=7.0)
+        data = views.data_space(boxes[1], seen).but(color=look.prior, samples_shown=0.0, band_shown=1.0)
         variance = views.variance_plot(boxes[2], seen).but(belief=history[n], color=views.color(n))
         variance = variance.but(before=history[seen], before_shown=1.0, gap_shown=1.0, floor_name=views.floor_name)
 

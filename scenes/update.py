@@ -1,5 +1,7 @@
 """Sequential updating, after PRML figure 3.7: each posterior is the next prior."""
 
+from typing import Any
+
 import numpy as np
 
 from seqbayes.stage.actor import Change
@@ -105,7 +107,7 @@ class UpdateScript(Script):
         twin, prior = self.twin, self.problem.prior
         track = twin.track(band)
         centre = band.crest(prior.mean[list(twin.shown)]) if track is None else track.mean(axis=0)
-        aside = {"belief_shown": BACKGROUND, "samples_shown": BACKGROUND / 2}
+        aside: dict[str, Any] = {"belief_shown": BACKGROUND, "samples_shown": BACKGROUND / 2}
         if track is not None:
             self.beat("track", case=self.case)
             twin.set(probe=prior.conditional_mean(twin.shown, track[0]))
@@ -173,7 +175,7 @@ class UpdateScript(Script):
         )
         self.play(*self.clear(color=self.look.prior), relabel, seconds=1.5 if explained else 0.6)
 
-    def clear(self, **fields: object) -> list[Change]:
+    def clear(self, **fields: Any) -> list[Change]:
         """The band and the old prior leave, and the newest points join the others."""
         return self.twin.to({"band_shown": 0.0, "ghost_shown": 0.0}, {"fresh": 0.0}, **fields)
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.linalg import solve_triangular
 
 Array = NDArray[np.float64]
 
@@ -24,5 +23,11 @@ def triangularise(rows: Array) -> Array:
 
 
 def solve(root: Array, right: Array, *, transposed: bool = False) -> Array:
-    """R⁻¹·right, or R⁻ᵀ·right, for an upper-triangular R."""
-    return np.asarray(solve_triangular(root, right, trans="T" if transposed else "N", check_finite=False))
+    """R⁻¹·right, or R⁻ᵀ·right, for an upper-triangular R.
+
+    LU finds nothing to pivot in an upper-triangular matrix, so this is plain back-substitution. SciPy's routine for
+    that wakes every BLAS thread even for a 2 × 2 system, which costs milliseconds on a busy machine.
+    """
+    if transposed:
+        return solve(root.T[::-1, ::-1], right[::-1])[::-1]
+    return np.asarray(np.linalg.solve(root, right), dtype=np.float64)

@@ -35,8 +35,9 @@ class Canvas:
             coats.append((key, color, opacity))
         dirty = self._dirty(coats, self._masks | masks)
         self._coats, self._masks = coats, masks
+        layers = [(_extent(masks[key]), masks[key], color, opacity) for key, color, opacity in coats]
         for box in dirty:
-            self._repaint(box)
+            self._repaint(box, layers)
         return dirty
 
     def _dirty(self, coats: list[_Coat], masks: dict[Hashable, Mask | Box | None]) -> list[Box]:
@@ -55,20 +56,22 @@ class Canvas:
                 dirty.append(box)
         return dirty
 
-    def _repaint(self, box: Box) -> None:
-        coats = [(self._masks[key], color, opacity) for key, color, opacity in self._coats]
+    def _repaint(self, box: Box, layers: list[tuple[Box, Mask | Box | None, Color, float]]) -> None:
+        left, top, right, bottom = box
+        coats = [
+            (mask, extent & box, color, opacity)
+            for extent, mask, color, opacity in layers
+            if extent[0] < right and extent[2] > left and extent[1] < bottom and extent[3] > top
+        ]
         hiding = [
             i
-            for i, (mask, _, opacity) in enumerate(coats)
-            if isinstance(mask, Box) and opacity == 1 and mask & box == box
+            for i, (mask, part, _, opacity) in enumerate(coats)
+            if isinstance(mask, Box) and opacity == 1 and part == box
         ]
         if not hiding:
-            self.pixels[int(box.top) : int(box.bottom), int(box.left) : int(box.right)] = 0
+            self.pixels[int(top) : int(bottom), int(left) : int(right)] = 0
         pen = self._pen
-        for mask, color, opacity in coats[max(hiding, default=0) :]:
-            part = _extent(mask) & box
-            if part.empty:
-                continue
+        for mask, part, color, opacity in coats[max(hiding, default=0) :]:
             pen.reset_clip()
             pen.rectangle(part.left, part.top, part.width, part.height)
             pen.clip()

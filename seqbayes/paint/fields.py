@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -124,8 +125,7 @@ def _scatter_spans(steps: NDArray[np.float32], edges: NDArray[np.float32], width
 
 def _shade(mask: Mask, steps: NDArray[np.float32], log_clear: float) -> None:
     """Sum the steps down the rows into a count of curves c, and lay c coats of ink: 1 − (1 − ink)^c."""
-    rows = list(steps)
-    for previous, row in zip(rows, rows[1:], strict=False):  # np.cumsum walks down columns, five times slower
+    for previous, row in pairwise(steps):  # np.cumsum walks down columns, five times slower
         np.add(previous, row, out=row)
     count = max(_BLOCK // steps.shape[1], 1)
     for start in range(0, len(mask.alpha), count):

@@ -26,6 +26,14 @@ class Run:
 
     glyphs: tuple[Glyph, ...]
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Asked for several times a frame. Of positions alone, since the hash of a text differs between processes."""
+        return hash(tuple((len(outline), x, y) for outline, x, y in self.glyphs))
+
     @cached_property
     def ink(self) -> Box:
         return reduce(operator.or_, (_path(outline)[1].placed(x, y) for outline, x, y in self.glyphs))

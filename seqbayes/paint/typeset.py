@@ -14,7 +14,7 @@ from seqbayes.errors import LectureError
 from seqbayes.paint.geometry import Box
 from seqbayes.paint.glyphs import EM, Glyph, Run
 
-_BUILT_IN = ("Libertinus Serif", "New Computer Modern Math")
+_PROSE = "Libertinus Serif"  # built into Typst, as is the font of the formulas
 _JAPANESE = ("Noto Sans CJK JP", "Noto Sans JP", "Hiragino Sans", "Yu Gothic", "Meiryo", "IPAexGothic", "IPAGothic")
 _NO_SUCH_CHARACTER = "\U0010fffd"
 _ORIGIN, _PLACEHOLDER = 254, 255  # tags of two marks that are set with every text but not drawn
@@ -49,6 +49,8 @@ def typeset(markup: str, font: str | None = None, wrap: float | None = None) -> 
             f"view.font: {font!r} is not installed. Install it, or name another"
             + (f", such as {near[0]!r}." if near else ".")
         )
+    if font is not None:
+        typeset(markup)  # not every font has a placeholder box to give a missing character away
     for system in (False, True) if font is None else (True,):
         if lettering := _read(_compile(markup, font, wrap, system)):
             return lettering
@@ -72,10 +74,9 @@ def _compiler(system: bool) -> typst.Compiler:
 
 
 def _compile(markup: str, font: str | None, wrap: float | None, system: bool) -> bytes:
-    families = ", ".join(literal(family)[1:-1] for family in (font, *_BUILT_IN, *_JAPANESE) if family)
+    families = ", ".join(literal(family)[1:-1] for family in (font, _PROSE, *_JAPANESE) if family)
     source = f"""#set page(width: {f"{wrap * EM}pt" if wrap else "auto"}, height: auto, margin: 0pt, fill: none)
 #set text(size: {EM}pt, font: ({families}), fill: rgb(0, 0, 0), overhang: false, ligatures: false)
-#show regex("[\\p{{Han}}\\p{{Hiragana}}\\p{{Katakana}}ー、。「」（）：？・]+"): set text(size: 0.88em)
 #set par(leading: 0.5em)
 #set align({"center" if wrap else "left"})
 #let tag(k, body) = text(fill: rgb(0, 0, k), body)

@@ -44,3 +44,11 @@ class Actor(Generic[V]):
     def become(self, new: V) -> Change:
         """Fade out, then fade in as something else."""
         return self.through(Swap(old=self.now, new=new), new)
+
+
+def show(*actors: Actor[Any]) -> list[Change]:
+    return [actor.show() for actor in actors]
+
+
+def hide(*actors: Actor[Any]) -> list[Change]:
+    return [actor.hide() for actor in actors]

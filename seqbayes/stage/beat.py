@@ -26,7 +26,7 @@ QUALITIES = {
 
 @dataclass(frozen=True, eq=False)
 class Move:
-    """Each visual of `before` turns into its counterpart in `after`, which the last frame shows. No `before`: a pause."""
+    """Each visual of `before` turns into its counterpart in `after`, the last frame. With no `before`, a pause."""
 
     after: Cast
     frames: int

@@ -5,6 +5,7 @@ import numpy as np
 from seqbayes.paint.geometry import SAFE, Box
 from seqbayes.stage.actor import Change
 from seqbayes.stage.script import Script
+from seqbayes.visuals.framing import telling_step
 from seqbayes.visuals.legend import key
 from seqbayes.visuals.readout import readout
 from seqbayes.visuals.text import LEFT, RIGHT, label
@@ -18,7 +19,7 @@ class Example:
     def __init__(self, script: Script, readout_at: Box) -> None:
         problem, views, model, look, words = script.problem, script.views, script.model, script.look, script.words
         self._model, self.hypothetical = model, not problem.n
-        self.n = n = max(min(problem.settings.view.proof_from, problem.n - 1), 0)
+        n = telling_step(problem)
         self.before = problem.history[n]
         if self.hypothetical:
             self.x = float(np.dot(problem.x_range, (0.25, 0.75)))
@@ -43,7 +44,6 @@ class Example:
                 t=np.append(data.t, self.t),
                 arrival=0.0,
                 fresh=1.0,
-                dot=max(data.dot, 7.0 if n < 30 else 0.0),
                 hypothetical=self.hypothetical,
                 ghost=self.before,
             )

@@ -1,7 +1,7 @@
 """A lecture, written out as beats."""
 
-import importlib.util
 import re
+import runpy
 from collections import Counter
 from dataclasses import dataclass
 from importlib import import_module
@@ -38,9 +38,10 @@ class Film:
 
 
 def write_film(lecture: Lecture, quality: Quality, only: str | None = None) -> Film:
-    """Run the lecture's scripts, or `only` those of one name. Every error of the input shows up here, before anything is drawn."""
+    """Run the lecture's scripts, or `only` those of one name. Bad input shows up here, before any drawing."""
     scripts: list[Script] = []
     seen: Counter[str] = Counter()
+    beats: tuple[Beat, ...] = ()
     own_code = ""
     for source, problem in lecture.scenes:
         name = re.sub(r"\W", "_", Path(source).stem)
@@ -49,13 +50,13 @@ def write_film(lecture: Lecture, quality: Quality, only: str | None = None) -> F
         seen[name] += 1
         scripts.append(_script(source)(problem, name, quality.fps, f"{name}{seen[name] if seen[name] > 1 else ''}"))
         own_code += Path(source).read_text(encoding="utf-8") if source.endswith(".py") else ""
-    beats = tuple(beat for script in scripts for beat in script.beats)
+        beats += tuple(scripts[-1].beats)
+        if (seconds := sum(beat.frames for beat in beats) / quality.fps) > LONGEST:
+            raise LectureError(
+                f"pacing: the film would run for {seconds / 60:.0f} minutes or more; the limit is {LONGEST // 60}. "
+                "Raise pacing.speed, or lower pacing.hold, pacing.slow or pacing.brisk."
+            )
     _check_captions(scripts, beats)
-    if (seconds := sum(beat.frames for beat in beats) / quality.fps) > LONGEST:
-        raise LectureError(
-            f"pacing: the film would run for {seconds / 60:.0f} minutes; the limit is {LONGEST // 60}. "
-            "Raise pacing.speed, or lower pacing.hold, pacing.slow or pacing.brisk."
-        )
     top = lecture.problem
     title = Views(top).title.plain
     loops = tuple(script.idle for script in scripts if script.idle)
@@ -65,13 +66,11 @@ def write_film(lecture: Lecture, quality: Quality, only: str | None = None) -> F
 def _script(source: str) -> type[Script]:
     """The script of the Manim scene in one of our scene files, or in a lecturer's own."""
     if source.endswith(".py"):
-        spec = importlib.util.spec_from_file_location(f"_own_scene_{Path(source).stem}", source)
-        assert spec and spec.loader
-        spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+        defined = runpy.run_path(source, run_name="_own_scene")  # an import could take stale bytecode
     else:
-        module = import_module(f"seqbayes.scenes.{source}")
-    for value in vars(module).values():
-        if isinstance(value, type) and value.__module__ == module.__name__ and "script" in vars(value):
+        defined = vars(import_module(f"seqbayes.scenes.{source}"))
+    for value in defined.values():
+        if isinstance(value, type) and value.__module__ == defined["__name__"] and "script" in vars(value):
             script: type[Script] = vars(value)["script"]
             return script
     raise LectureError(f"{source}: it defines no LectureScene with a script.")

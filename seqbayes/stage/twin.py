@@ -80,7 +80,7 @@ class Twin:
         return self._script.views.weight_space(self.home.box, needed=needed).panel
 
     def better_view(self, seen: int, stop: int, also: list[Array]) -> Panel | None:
-        """A view of the step from `seen` to `stop` observations, if the present one is too wide or misses part of it."""
+        """A view of the step from `seen` to `stop` observations, if the present one is too wide or misses some."""
         history = self._problem.history
         now, then = history[seen], history[stop]
         must = np.vstack([extent(now, self.shown, 0), extent(then, self.shown, 1.5), *also])

@@ -1,23 +1,29 @@
 """Draws a piece and encodes it as H.264 that plays everywhere: High profile, 8-bit 4:2:0, limited-range BT.709."""
 
+from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from functools import cache, lru_cache
+from typing import NamedTuple, cast
 
 import av
 import numpy as np
 from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
 
 from seqbayes.paint.canvas import Canvas
+from seqbayes.paint.fields import Bundle
 from seqbayes.paint.geometry import Box
 from seqbayes.paint.mark import Pixels
+from seqbayes.stage.beat import Cast, Move, Quality, marks
 from seqbayes.video.piece import Piece
-from seqbayes.stage.beat import Quality, marks
 
+# Quantisers. A frame that is held is studied, so it is encoded finely enough to clear what the motion left behind.
+_HELD, _KEY, _MOVING = 16, 21, 23
 # One reference frame, no reordering and no look-ahead: each frame comes out as it goes in, and a "nothing changed"
-# frame differs from the next only in a counter that wraps at 16. A constant quantiser keeps pieces alike.
+# frame differs from the next only in a counter that wraps at 16. x264 keeps quantisers between those of its P and B
+# frames, so `pbratio` makes room for the coarser ones although there are no B frames.
 _X264 = (
-    "qp=21:ipratio=1.2:keyint=infinite:scenecut=0:bframes=0:ref=1:weightp=0:threads=1:cabac=1:8x8dct=1:deblock=0,0:"
-    "partitions=i8x8:colorprim=bt709:transfer=bt709:colormatrix=bt709:fullrange=off"
+    f"qp={_HELD}:ipratio=1:pbratio=4:keyint=infinite:scenecut=0:bframes=0:ref=1:weightp=0:threads=1:cabac=1:8x8dct=1:"
+    "deblock=0,0:partitions=i8x8:colorprim=bt709:transfer=bt709:colormatrix=bt709:fullrange=off"
 )
 _COUNTER = 16
 _TILE = 16  # conversions are rounded out to tiles, so that few sizes recur and their converters can be kept
@@ -25,35 +31,64 @@ _TILE = 16  # conversions are rounded out to tiles, so that few sizes recur and 
 
 def encode(piece: Piece) -> list[bytes]:
     """One packet for each frame. The first is a key frame."""
-    width, height, _ = piece.quality
-    canvas, picture, codec = *_easel(width, height), _codec(piece.quality)
+    canvas, picture = _easel(piece.quality.width, piece.quality.height)
+    shots = list(_shots(piece))
+    codec = _codec(piece.quality, f":zones={_zones(shots)}:subme={int(_curves_move(piece))}")
     packets: list[bytes] = []
-    owed = 0  # frames that repeat the last one
-
-    def emit() -> None:
-        picture.frame.pts = len(packets)
-        (packet,) = codec.encode(picture.frame)
-        packets.append(bytes(packet))
-
-    def repeat(count: int) -> None:
-        packets.extend(_repeats(piece.quality)[n % _COUNTER] for n in range(len(packets), len(packets) + count))
-
-    for move, start, stop in piece.spans:
-        drawn = range(start, stop) if move.before is not None else range(start, start + 1)
-        for frame in drawn:
-            dirty = canvas.paint(marks(move.cast(frame)))
-            if packets and not dirty:
-                owed += 1
-                continue
-            for _ in range(owed % _COUNTER):  # so that the encoder's own counter stays in step
-                emit()
-            repeat(owed - owed % _COUNTER)
-            owed = 0
-            picture.update(canvas.pixels, dirty)
-            emit()
-        owed += stop - start - len(drawn)
-    repeat(owed)
+    for shot in shots:
+        picture.update(canvas.pixels, canvas.paint(marks(shot.move.cast(shot.frame))))
+        for _ in range(shot.encoded):
+            picture.frame.pts = len(packets)
+            (packet,) = codec.encode(picture.frame)
+            packets.append(bytes(packet))
+        packets += [_repeats(piece.quality)[(len(packets) + n) % _COUNTER] for n in range(shot.reused)]
     return packets
+
+
+class _Shot(NamedTuple):
+    """One picture: so many frames through the encoder, then so many of packets that say "as before"."""
+
+    move: Move
+    frame: int
+    encoded: int
+    reused: int
+
+
+def _shots(piece: Piece) -> Iterator[_Shot]:
+    pictures: list[tuple[Move, int, int]] = []
+    for move, start, stop in piece.spans:
+        if move.before is not None:
+            pictures += [(move, frame, 0) for frame in range(start, stop)]
+        elif pictures and _looks(pictures[-1][0].after) == _looks(move.after):
+            pictures[-1] = (*pictures[-1][:2], pictures[-1][2] + stop - start)
+        else:
+            pictures.append((move, start, stop - start - 1))
+    for move, frame, repeats in pictures[:-1]:  # whole turns only, so that the encoder's own counter stays in step
+        yield _Shot(move, frame, 1 + repeats % _COUNTER, repeats - repeats % _COUNTER)
+    yield _Shot(*pictures[-1][:2], 1, pictures[-1][2])
+
+
+def _looks(visuals: Cast) -> list[Hashable]:
+    return [(mark.shape.key, mark.color, mark.opacity) for mark in marks(visuals)]
+
+
+def _zones(shots: list[_Shot]) -> str:
+    """x264's list of quantisers by frame. Later entries win."""
+    zones, index = [f"0,{sum(shot.encoded for shot in shots)},q={_MOVING}", f"0,0,q={_KEY}"], 0
+    for shot in shots:
+        if shot.encoded + shot.reused > 1 or (shot is shots[-1] and shot.frame == shot.move.frames - 1):
+            zones.append(f"{index},{index},q={_HELD}")
+        index += shot.encoded
+    return "/".join(zones)
+
+
+def _curves_move(piece: Piece) -> bool:
+    """Only then does motion search below a pixel pay: it saves a third of the bytes, for 1.5 ms in every frame."""
+
+    def bundles(visuals: Cast) -> set[Hashable]:
+        return {mark.shape.key for mark in marks(visuals) if isinstance(mark.shape, Bundle)}
+
+    return any(move.before and bundles(move.before) != bundles(move.after) for move, _, _ in piece.spans)
 
 
 class _Picture:
@@ -66,8 +101,9 @@ class _Picture:
     def update(self, rgba: Pixels, dirty: list[Box]) -> None:
         for box in dirty:
             left, top, right, bottom = map(int, box.covering(1 / _TILE).placed(0, 0, _TILE) & self._whole)
-            part = _converter(right - left, bottom - top).reformat(
-                av.VideoFrame.from_numpy_buffer(rgba[top:bottom, left:right], "rgba"),
+            source = rgba[top : bottom + 2, left:right]  # the converter rounds its last two rows differently
+            part = _converter(source.shape).reformat(
+                av.VideoFrame.from_numpy_buffer(source, "rgba"),
                 format="yuv420p",
                 dst_colorspace=Colorspace.ITU709,
                 dst_color_range=ColorRange.MPEG,
@@ -75,16 +111,18 @@ class _Picture:
                 threads=1,
             )
             for plane, new, step in zip(self._planes, _planes(part), (1, 2, 2), strict=True):
-                plane[top // step : bottom // step, left // step : right // step] = new
+                plane[top // step : bottom // step, left // step : right // step] = new[: (bottom - top) // step]
 
 
 @lru_cache(32)
-def _converter(width: int, height: int) -> VideoReformatter:
+def _converter(shape: tuple[int, ...]) -> VideoReformatter:
     return VideoReformatter()
 
 
 def _planes(frame: av.VideoFrame) -> list[Pixels]:
-    return [np.frombuffer(p, np.uint8).reshape(-1, p.line_size)[: p.height, : p.width] for p in frame.planes]
+    return [
+        np.frombuffer(cast(bytes, p), np.uint8).reshape(-1, p.line_size)[: p.height, : p.width] for p in frame.planes
+    ]
 
 
 @cache
@@ -92,12 +130,12 @@ def _easel(width: int, height: int) -> tuple[Canvas, _Picture]:
     return Canvas(width, height), _Picture(width, height)
 
 
-def _codec(quality: Quality) -> av.VideoCodecContext:
+def _codec(quality: Quality, settings: str = "") -> av.VideoCodecContext:
     codec = av.CodecContext.create("libx264", "w")
     assert isinstance(codec, av.VideoCodecContext)
     codec.width, codec.height, codec.pix_fmt = quality.width, quality.height, "yuv420p"
     codec.framerate, codec.time_base, codec.thread_count = Fraction(quality.fps), Fraction(1, quality.fps), 1
-    codec.options = {"preset": "ultrafast", "tune": "zerolatency", "profile": "high", "x264-params": _X264}
+    codec.options = {"preset": "ultrafast", "tune": "zerolatency", "profile": "high", "x264-params": _X264 + settings}
     return codec
 
 

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from seqbayes.stage.beat import Beat, Move, Quality
 
-_MOST_MOVING = (
-    150  # frames; each piece opens with a key frame, so shorter ones cost bytes and longer ones balance worse
-)
+# Each piece opens with a key frame, so shorter ones cost bytes; longer ones are harder to share out evenly.
+_MOST_MOVING = 180  # frames
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seqbayes.paint.geometry import Box
 from seqbayes.paint.typeset import Lettering, typeset
 from seqbayes.visuals.visual import phase
-from seqbayes.wording.phrase import Phrase, number
+from seqbayes.wording.phrase import number
 
 _LONGEST = 6  # characters in a tick; beyond it a common factor or offset moves to the label
 
@@ -49,45 +50,80 @@ class Axis:
         return replace(nearer, low=low, high=low + span, clarity=clarity)
 
 
-def axis(low: float, high: float, most: int = 6, *, whole: bool = False) -> Axis:
-    """An axis with at most `most` round ticks; with `whole`, only at integers."""
+class Room(NamedTuple):
+    """The length of an axis on screen, and whether its numbers stand side by side."""
+
+    length: float
+    level: bool
+
+    def pitch(self, characters: int) -> float:
+        """The least distance between ticks. The outermost numbers may be pushed inward by half their width."""
+        return max(self.length / 9, 22 * characters + 24 if self.level else min(56, self.length / 3.2))
+
+
+def axis(low: float, high: float, room: Room, *, whole: bool = False) -> Axis:
+    """An axis with as many round ticks as have room; with `whole`, only at integers."""
     low, high = float(low), float(high)
-    exponent = math.floor(math.log10((high - low) / (most + 1)))
-    for multiple in (1, 2, 5, 10, 20, 50):
-        step = max(multiple * 10.0**exponent, whole)
-        indices = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
-        if len(indices) <= most:
-            break
-    exponent = math.floor(math.log10(step) + 1e-9)
-    values = [index * step for index in indices]
-    digits = [index * round(step / 10.0**exponent) for index in indices]  # value = digit × 10^exponent
+    exponent = math.floor(math.log10((high - low) / 10))
+    options = [_ticks(low, high, multiple, exponent + k) for k in range(3) for multiple in (1, 2, 3, 4, 5)]
+    fitting = [
+        option
+        for option in options
+        if option.step >= whole
+        and option.step / (high - low) * room.length >= room.pitch(max(map(len, option.texts), default=0))
+    ]
+    best = next((option for option in fitting if option.round and len(option.texts) > 1), fitting[0])
+    ticks = tuple(Tick(value, typeset(f'$"{text}"$')) for value, text in zip(best.values, best.texts, strict=True))
+    return Axis(low, high, ticks, typeset(best.note) if best.note else None)
+
+
+class _Ticks(NamedTuple):
+    step: float
+    round: bool  # steps of 3 and 4 serve only where 5 would leave a single tick
+    values: list[float]
+    texts: list[str]
+    note: str
+
+
+def _ticks(low: float, high: float, multiple: int, exponent: int) -> _Ticks:
+    step = multiple * 10.0**exponent
+    indices = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+    digits = [index * multiple for index in indices]  # value = digit × 10^exponent
     note, texts = "", [_decimal(digit, exponent) for digit in digits]
     if max(map(len, texts), default=0) > _LONGEST:
-        offset = digits[0] // 100 * 100 if max(map(abs, digits)) >= 10**4 else 0
+        offset = round(digits[len(digits) // 2], -2) if max(map(abs, digits)) >= 10**4 else 0
         digits = [digit - offset for digit in digits]
         power = exponent + len(str(max(map(abs, digits)))) - 1
-        power = 0 if abs(power) < 3 and offset else power
+        power = 0 if abs(power) < 2 and offset else power
         texts = [_decimal(digit, exponent - power) for digit in digits]
         note = f"$times 10^({power})$ " * bool(power)
         if offset:
             note += f"${'+' if offset > 0 else '-'}$ " + number(abs(offset) * 10.0**exponent, len(str(offset))).markup
-    ticks = tuple(Tick(value, typeset(f'$"{text}"$')) for value, text in zip(values, texts, strict=True))
-    return Axis(low, high, ticks, typeset(note) if note else None)
+    return _Ticks(step, multiple in (1, 2, 5), [index * step for index in indices], texts, note)
 
 
-def date_axis(low: float, high: float, most: int = 6) -> Axis:
+def date_axis(low: float, high: float, room: Room) -> Axis:
     """An axis of decimal years, ticked at round years, months or days."""
-    if high - low >= 3 or not 1 < low < high < 9999:
-        return axis(low, high, most, whole=high - low >= 3)
+    if high - low >= 3 or not 1 < low < high < 9990:
+        return axis(low, high, room, whole=high - low >= 3)
     days = [date(int(low), 1, 1) + timedelta(i) for i in range(4 * 366)]
     years = [d.year + (d.timetuple().tm_yday - 1) / date(d.year, 12, 31).timetuple().tm_yday for d in days]
-    inside = [(year, day) for year, day in zip(years, days, strict=True) if low <= year <= high]
-    months = [(year, day) for year, day in inside if day.day == 1]
-    chosen, form, room = (months, "%Y-%m", most * 2 // 3) if len(months) >= 3 else (inside, "%Y-%m-%d", most // 2)
+    inside = [(year, day.isoformat()) for year, day in zip(years, days, strict=True) if low <= year <= high]
+    months = [(year, text[:-3]) for year, text in inside if text.endswith("-01")]
+    chosen = months if len(months) >= 3 else inside
     if len(chosen) < 2:
-        return axis(low, high, most)
-    chosen = chosen[:: math.ceil(len(chosen) / max(room, 1))]
-    return Axis(low, high, tuple(Tick(y, typeset(Phrase.literal(d.strftime(form)).markup)) for y, d in chosen))
+        return axis(low, high, room)
+    apart = (chosen[-1][0] - chosen[0][0]) / (len(chosen) - 1) / (high - low) * room.length
+    chosen = chosen[:: math.ceil(room.pitch(len(chosen[0][1])) / apart)]
+    return Axis(low, high, tuple(Tick(year, typeset(f'$"{text}"$')) for year, text in chosen))
+
+
+def across(box: Box) -> Room:
+    return Room(box.width, level=True)
+
+
+def up(box: Box) -> Room:
+    return Room(box.height, level=False)
 
 
 def padded(values: np.ndarray, margin: float) -> tuple[float, float]:

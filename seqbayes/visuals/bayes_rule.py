@@ -12,7 +12,7 @@ from seqbayes.wording.words import Words
 
 _SLOTS = {"posterior": 640.0, "likelihood": 975.0, "prior": 1290.0}
 _SYMBOLS, _NAMES = 84.0, 130.0  # baselines
-_UNLIT = 0.42
+_UNLIT = 0.5
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

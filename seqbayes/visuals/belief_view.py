@@ -63,8 +63,8 @@ class BeliefView(Visual):
         look = self.panel.look
         if self.probe is not None and self.probe_shown:
             yield self.probe, look.highlight, self.probe_shown
-        hue, light, saturation = colorsys.rgb_to_hls(*look.highlight)
-        colors = look.highlight, look.text, Color(*colorsys.hls_to_rgb((hue + 0.42) % 1, light, saturation))
+        hue, _, saturation = colorsys.rgb_to_hls(*look.highlight)
+        colors = look.highlight, look.text, Color(*colorsys.hls_to_rgb((hue + 0.42) % 1, 0.62, saturation))
         for order, (index, color) in enumerate(zip(self.picks, colors, strict=False)):
             if opacity := self.picks_shown * phase(self.picked, order, order + 1):
                 yield self.samples[index], color, opacity
@@ -72,6 +72,6 @@ class BeliefView(Visual):
     def dots(self, centres: Array, radius: float, color: Color, opacity: float = 1.0) -> Iterator[Mark]:
         """Dots with a rim that sets them off from whatever lies behind."""
         centres, box = np.atleast_2d(centres), self.panel.box
-        if radius >= 4:
-            yield Mark(Dots(centres, radius + 2.5, box), self.panel.look.panel, opacity)
+        if radius > 3:
+            yield Mark(Dots(centres, radius + 2.5, box), self.panel.look.panel, opacity * phase(radius, 3, 4.5))
         yield Mark(Dots(centres, radius, box), color, opacity)

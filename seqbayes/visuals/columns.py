@@ -15,7 +15,7 @@ from seqbayes.visuals.panel import Panel
 from seqbayes.visuals.text import LEFT, RIGHT, Text, label
 from seqbayes.visuals.views import Views
 from seqbayes.visuals.weight_space import WeightSpace
-from seqbayes.wording.phrase import Phrase
+from seqbayes.wording.phrase import Phrase, number
 from seqbayes_core import BASES, Array
 
 _LEFT, _GAP = 222, 116
@@ -47,14 +47,28 @@ class Columns:
         return all(np.linalg.norm(c.root @ (a.mean - b.mean)) < 2 for a, b in combinations(finals, 2) for c in (a, b))
 
     def weight_spaces(self) -> list[WeightSpace]:
-        return [self._weight_space(column, 0, 0) for column in range(len(self.variants))]
+        return [self._weight_space(column, self._extents(column, 0, 0, 2.6)) for column in range(len(self.variants))]
 
     def better_views(self, panels: list[Panel], seen: int, stop: int) -> list[Panel] | None:
         """Views of the step from `seen` to `stop` observations, if a present one is too wide or misses part of it."""
-        better = [self._weight_space(column, seen, stop).panel for column in range(len(panels))]
+        better = [
+            self._weight_space(column, self._extents(column, seen, stop, 2.6)).panel for column in range(len(panels))
+        ]
         musts = [np.vstack(self._extents(column, seen, stop, 1.0)) for column in range(len(panels))]
         fixed = self._base.problem.settings.view.weight_range
         return better if not fixed and any(map(needs_reframing, panels, better, musts)) else None
+
+    def closer_views(self, panels: list[Panel]) -> list[Panel] | None:
+        """A view of each final posterior on its own, if shared axes leave one of them too small to see."""
+        own = [
+            self._weight_space(column, [extent(views.problem.history[-1], views.shown, 5.0)]).panel
+            for column, views in enumerate(self.variants)
+        ]
+        tiny = any(
+            close.x.span < 0.25 * wide.x.span and close.y.span <= wide.y.span
+            for close, wide in zip(own, panels, strict=True)
+        )
+        return own if tiny and not self._base.problem.settings.view.weight_range else None
 
     def data_spaces(self) -> list[DataSpace]:
         spaces = []
@@ -97,8 +111,9 @@ class Columns:
         if problem.settings.model.width:
             basis += words("width", value=problem.settings.model.width)
         noise, *alpha = views.constants()
-        plain_prior = alpha and not problem.prior.mean.any()
-        prior = alpha[0] if plain_prior else words("own-prior", n=self.variants.index(views) + 1)
+        prior = alpha[0] if alpha else words("own-prior", n=self.variants.index(views) + 1)
+        if problem.prior.mean.any():
+            prior += words("prior-mean", values=", ".join(number(value, 2).plain for value in problem.prior.mean))
         parts = {"basis": basis, "prior": prior, "noise": noise, "order": words(f"order-{problem.settings.data.order}")}
         estimated = "noise" if problem.noise_estimated else ""
         first, *others = [parts[name] for name in self._differing if name != estimated] or [prior]
@@ -109,9 +124,9 @@ class Columns:
         variants = self.variants if self._shared else [self.variants[column]]
         return [extent(views.problem.history[n], views.shown, sds) for views in variants for n in (seen, stop)]
 
-    def _weight_space(self, column: int, seen: int, stop: int) -> WeightSpace:
+    def _weight_space(self, column: int, needed: list[Array]) -> WeightSpace:
         views = self.variants[column]
-        view = views.weight_space(self._box(column, 158, 488), needed=self._extents(column, seen, stop, 2.8))
+        view = views.weight_space(self._box(column, 158, 488), needed=needed)
         names = [views.weight_name(j) for j in views.shown]
         if len(names) == 2 and column:  # there is no room beside this panel for a name
             names = names[:1] if self._shared else [views.words("across-up", across=names[0], up=names[1])]

@@ -24,8 +24,6 @@ class DataSpace(BeliefView):
     settled: int = 0  # the observations after these are the newest
     arrival: float = 1.0  # how far the newest have come in
     fresh: float = 0.0  # how much they stand out, in the likelihood's colour
-    dot: float = 8.0  # the radius of an observation
-    newest_dot: float = 11.0  # and of a single fresh one
     hypothetical: bool = False  # whether the newest is drawn hollow
     noise_bar: float = 0.0  # the newest one's error bar, in noise standard deviations
     band: float = 1.0  # the half-width of the predictive band, in standard deviations
@@ -74,16 +72,23 @@ class DataSpace(BeliefView):
         yield panel.line(self.cursor, panel.y.range, look.text, 3.0, DOTTED)
         yield panel.line(self.cursor, self._edges(self.belief, np.array([self.cursor]))[:, 0], look.text, 5.0)
 
+    def _dot(self, count: float) -> tuple[float, float]:
+        """The radius and opacity of so many observations: a crowd must not hide the curves."""
+        largest = float(np.clip(0.33 * np.sqrt(self.panel.box.width), 5.0, 8.0))
+        return max(largest * (25 / max(count, 25)) ** 0.27, 1.5), max((200 / max(count, 200)) ** 0.4, 0.3)
+
     def _observations(self) -> Iterator[Mark]:
         panel, look = self.panel, self.panel.look
+        dot, solid = self._dot(self.settled + self.arrival * (self.x.size - self.settled))
         if self.settled:
-            yield from self.dots(panel.points(self.x[: self.settled], self.t[: self.settled]), self.dot, look.data)
+            yield from self.dots(panel.points(self.x[: self.settled], self.t[: self.settled]), dot, look.data, solid)
         new = panel.points(self.x[self.settled :], self.t[self.settled :])
         if not len(new) or not self.arrival:
             return
         color = look.data.mixed(look.likelihood, self.fresh)
         if len(new) > 1:
-            yield from self.dots(new, self.dot, color, self.arrival)
+            dot, solid = self._dot(self.x.size)
+            yield from self.dots(new, dot, color, self.arrival * solid)
             return
         if self.noise_bar:
             (x, y), reach = new[0], self.noise_bar * np.sqrt(self.model.noise_variance) * panel.gain[1]
@@ -91,10 +96,10 @@ class DataSpace(BeliefView):
             bar = np.array([segment(x, y - reach, x, y + reach), *caps])
             yield Mark(Stroke(bar, 8.0, panel.box), look.panel, self.fresh)
             yield Mark(Stroke(bar, 4.0, panel.box), look.likelihood, self.fresh)
-        radius = self.dot + self.fresh * (self.newest_dot - self.dot)
+        radius = dot + self.fresh * (1.35 * self._dot(1)[0] - dot)
         if self.arrival < 1:  # a ring closes in on the spot, to lead the eye there
             ring = Stroke(new + (radius + 70 * (1 - self.arrival)) * CIRCLE, 4.0, panel.box)
             yield Mark(ring, color, phase(self.arrival, 0, 0.3) * (1 - phase(self.arrival, 0.8, 1)))
-        yield from self.dots(new, radius, color, phase(self.arrival, 0.4, 1))
+        yield from self.dots(new, radius, color, phase(self.arrival, 0.4, 1) * max(solid, self.fresh))
         if self.hypothetical:
             yield from self.dots(new, radius / 2, look.panel, phase(self.arrival, 0.4, 1))

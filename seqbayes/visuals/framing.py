@@ -7,11 +7,12 @@ import numpy as np
 
 from seqbayes.lecture.problem import Problem
 from seqbayes.paint.geometry import Box
-from seqbayes.visuals.axis import Axis, axis, date_axis, padded
+from seqbayes.visuals.axis import Axis, across, axis, date_axis, padded, up
 from seqbayes.visuals.panel import Panel
 from seqbayes_core import Array, Belief
 
 _CANDIDATES = 10  # weights among which the best pair is sought
+_VISIBLE = 0.2  # a gap between variance curves, as a share of their height
 _WORTH_ZOOMING = 0.4  # the share of the view that a closer one must be under
 _MOST_STRETCH = 4  # weight space keeps equal scales on its axes until one would be this many times too long
 
@@ -27,7 +28,24 @@ def shown_weights(problem: Problem) -> tuple[int, ...]:
     def information(pair: tuple[int, ...]) -> float:
         return round(float(np.log(np.diag(after.marginal(pair).root) / np.diag(prior.marginal(pair).root)).sum()), 9)
 
-    return max(combinations(candidates, 2), key=information)
+    pairs: Iterable[tuple[int, ...]] = combinations(candidates, 2)
+    return max(pairs, key=information)
+
+
+def telling_step(problem: Problem) -> int:
+    """The N whose update the proof plots: the lecturer's choice, or the nearest to 2 with a gap wide enough to see."""
+    last, stated = max(problem.n - 1, 0), problem.settings.view.proof_from
+    if stated is not None or not problem.n:
+        return min(stated or 0, last)
+    model, x = problem.model, np.linspace(*problem.x_range, 41)
+
+    def gap(n: int) -> float:
+        belief = problem.history[n]
+        return min(
+            float(model.variance_drop(belief, x, problem.x[n]).max() / model.variance(belief, x).max()), _VISIBLE
+        )
+
+    return max(sorted(range(min(last, 8) + 1), key=lambda n: (abs(n - 2), -n)), key=gap)
 
 
 def extent(belief: Belief, shown: Sequence[int], sds: float) -> Array:
@@ -35,18 +53,19 @@ def extent(belief: Belief, shown: Sequence[int], sds: float) -> Array:
     return np.asarray((belief.mean + np.array([[-sds], [sds]]) * belief.sd)[:, shown])
 
 
-def weight_axes(problem: Problem, box: Box, needed: Iterable[Array], most: int = 6) -> tuple[Axis, Axis]:
+def weight_axes(problem: Problem, box: Box, needed: Iterable[Array]) -> tuple[Axis, Axis]:
     """Axes that take in all the needed points, unless the lecturer has fixed them."""
     points = np.vstack(list(needed))
     ranges = np.array(problem.settings.view.weight_range or [padded(column, 0.04) for column in points.T])
     if points.shape[1] == 1:
-        return axis(*ranges[0], most), Axis(-0.16, 1.1)
+        return axis(ranges[0, 0], ranges[0, 1], across(box)), Axis(-0.16, 1.1)
     if not problem.settings.view.weight_range:
         sides = np.array([box.width, box.height])
         per_pixel = np.diff(ranges)[:, 0] / sides
         if per_pixel.max() < _MOST_STRETCH * per_pixel.min():
             ranges = ranges.mean(axis=1, keepdims=True) + per_pixel.max() * sides[:, None] * (-0.5, 0.5)
-    return axis(*ranges[0], most), axis(*ranges[1], most)
+    (left, right), (bottom, top) = ranges
+    return axis(left, right, across(box)), axis(bottom, top, up(box))
 
 
 def view_of(panel: Panel, dimensions: int) -> Array:
@@ -54,16 +73,16 @@ def view_of(panel: Panel, dimensions: int) -> Array:
     return np.array([panel.x.range, panel.y.range]).T[:, :dimensions]
 
 
-def x_axis(problem: Problem, most: int = 6) -> Axis:
+def x_axis(problem: Problem, box: Box) -> Axis:
     spread = np.append(problem.x, problem.x_range)
     low, high = problem.settings.view.x_range or padded(spread, 0.03)
-    return (date_axis if problem.x_is_date else axis)(low, high, most)
+    return (date_axis if problem.x_is_date else axis)(low, high, across(box))
 
 
-def t_axis(problem: Problem, most: int = 6, also: Iterable[Array] = ()) -> Axis:
+def t_axis(problem: Problem, box: Box, also: Iterable[Array] = ()) -> Axis:
     """Room for the observations, the truth and the final belief, and for anything `also` to be seen."""
     if problem.settings.view.t_range:
-        return axis(*problem.settings.view.t_range, most)
+        return axis(*problem.settings.view.t_range, up(box))
     model, final = problem.model, problem.history[-1]
     x = np.linspace(*problem.x_range, 41)
     at = problem.x[:: max(problem.n // 200, 1)] if problem.n > 2 else x
@@ -73,12 +92,12 @@ def t_axis(problem: Problem, most: int = 6, also: Iterable[Array] = ()) -> Axis:
     values = [problem.t, centre - 1.5 * sd, centre + 1.5 * sd, *also]
     if problem.truth:
         values.append(problem.truth(x))
-    return axis(*padded(np.concatenate([np.ravel(v) for v in values]), 0.16), most)
+    return axis(*padded(np.concatenate([np.ravel(v) for v in values]), 0.16), up(box))
 
 
-def variance_axis(problem: Problem, belief: Belief, x: Axis, most: int = 4) -> Axis:
+def variance_axis(problem: Problem, belief: Belief, x: Axis, box: Box) -> Axis:
     """From zero to just over the curve."""
-    return axis(0, 1.12 * problem.model.variance(belief, np.linspace(x.low, x.high, 101)).max(), most)
+    return axis(0, 1.12 * problem.model.variance(belief, np.linspace(x.low, x.high, 101)).max(), up(box))
 
 
 def needs_reframing(panel: Panel, better: Panel, must: Array) -> bool:

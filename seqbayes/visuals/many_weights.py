@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from seqbayes.paint.mark import Color, Mark
 from seqbayes.paint.geometry import Box
+from seqbayes.paint.mark import Color, Mark
 from seqbayes.paint.shapes import Dots, Plate, Stroke
 from seqbayes.visuals.panel import Panel
 from seqbayes.visuals.visual import Visual, phase

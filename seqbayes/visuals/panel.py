@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from seqbayes.paint.geometry import Box
+from seqbayes.paint.look import Look
 from seqbayes.paint.mark import Color, Mark
 from seqbayes.paint.shapes import Plate, Stroke
 from seqbayes.paint.typeset import Lettering
 from seqbayes.visuals.axis import Axis
-from seqbayes.paint.look import Look
 from seqbayes.visuals.text import CENTRE, LEFT, RIGHT, SMALLEST, Text, label
 from seqbayes.visuals.visual import faded
 from seqbayes.wording.phrase import Phrase
@@ -48,8 +48,8 @@ class Panel:
             )
         if y is not None:
             name = label(self.look, y, box.left - _NAME_OFFSET, box.waist, 36.0, room=box.height)
-            short = name.width < 56
-            names.append(name.but(x=name.x + 4, y=name.y + 9, anchor=RIGHT) if short else name.but(upright=False))
+            short = name.width < 44
+            names.append(name.but(x=name.x + 7, y=name.y + 9, anchor=RIGHT) if short else name.but(upright=False))
         return self.but(names=tuple(names))
 
     def bare(self) -> Self:

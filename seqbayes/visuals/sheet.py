@@ -6,7 +6,7 @@ from seqbayes.paint.geometry import SAFE, Box
 from seqbayes.visuals.data_space import DataSpace
 from seqbayes.visuals.framing import extent, view_of
 from seqbayes.visuals.group import Group, group
-from seqbayes.visuals.legend import key
+from seqbayes.visuals.legend import Swatch, key
 from seqbayes.visuals.panel import Panel
 from seqbayes.visuals.text import LEFT, RIGHT, Text, label
 from seqbayes.visuals.views import Views
@@ -42,8 +42,7 @@ class Sheet:
     def data(self, column: int) -> DataSpace:
         n = self.numbers[column]
         view = self._views.data_space(self._box(1, column), n)
-        dot = max(view.dot, 5.0 if n < 30 else 0.0)
-        return view.but(panel=self._placed(view.panel, 1, column), settled=n - 1, fresh=1.0, dot=dot, newest_dot=7.0)
+        return view.but(panel=self._placed(view.panel, 1, column), settled=n - 1, fresh=1.0)
 
     def likelihood(self, column: int) -> WeightSpace:
         panel = self._placed(self._weights.panel, 2, column)
@@ -68,17 +67,16 @@ class Sheet:
         """The title, and each row's name and axes."""
         views, look, words = self._views, self._views.look, self._views.words
         members: list[Visual] = [label(look, views.title, SAFE.left, 78, 40.0, LEFT, room=1040)]
-        for slot, constant in enumerate(views.constants()):
-            members.append(
-                label(look, constant, SAFE.right - 370 * slot if slot else SAFE.right, 78, 30.0, RIGHT, "muted", 340)
-            )
-        weights = [views.weight_name(j) for j in views.shown] + [None]
+        noise, *alpha = views.constants()
+        constants = alpha[0] + ",  " + noise if alpha else noise
+        members.append(label(look, constants, SAFE.right, 78, 32.0, RIGHT, "muted", 690))
+        weights = [views.weight_name(j) for j in views.shown]
         rows = (
             ("prior", "prior", weights),
             ("samples-row", "posterior", [views.x_name, views.t_name]),
             ("likelihood", "likelihood", weights),
         )
-        for row, (name, role, (across, up, *_)) in enumerate(rows if self.numbers else rows[:1]):
+        for row, (name, role, (across, *up)) in enumerate(rows if self.numbers else rows[:1]):
             box = self._box(row, 0)
             members.append(
                 label(look, words(name), box.left - _MARGIN + 26, box.waist, 34.0, role=role, room=250).but(
@@ -88,7 +86,9 @@ class Sheet:
             members.append(label(look, across, box.right + 30, box.bottom + 34, 30.0, LEFT, "muted", 400))
             if up:
                 members.append(
-                    label(look, up, box.left - _MARGIN + 66, box.waist, 30.0, role="muted", room=240).but(upright=False)
+                    label(look, up[0], box.left - _MARGIN + 66, box.waist, 30.0, role="muted", room=240).but(
+                        upright=False
+                    )
                 )
         return group(*members)
 
@@ -100,9 +100,9 @@ class Sheet:
         final = self.posterior()
         box, zoom = final.panel.box, self._weights.panel.x.span / final.panel.x.span
         name = words("posterior") if zoom == 1 else words("posterior-zoomed", factor=number(zoom, 2))
-        entries = [("dot", "likelihood", "newest"), ("dot", "data", "earlier"), ("rings", "muted", "shares")][
-            : 1 + len(views.shown)
-        ]
+        entries: list[tuple[Swatch, str, str]] = [("dot", "likelihood", "newest"), ("dot", "data", "earlier")]
+        if len(views.shown) == 2:
+            entries.append(("rings", "muted", "shares"))
         keys = [
             key(look, swatch, role, words(text), box.left, _TOPS[1] + 60 + 52 * row)
             for row, (swatch, role, text) in enumerate(entries)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from seqbayes.errors import LectureError
 from seqbayes.paint.geometry import Box
 from seqbayes.paint.glyphs import EM, Letters
+from seqbayes.paint.look import ROLES, Look
 from seqbayes.paint.mark import Color, Mark
 from seqbayes.paint.typeset import Lettering, typeset
-from seqbayes.paint.look import ROLES, Look
 from seqbayes.visuals.visual import Visual
 from seqbayes.wording.phrase import Phrase
 

@@ -27,6 +27,7 @@ class VariancePlot(Visual):
     before_shown: float = 0.0
     remembered: float = 0.0  # its curve as one more ghost
     gap_shown: float = 0.0  # the area between its curve and this one
+    gap_color: Color | None = None
     new_x: float = 0.0
     new_shown: float = 0.0
     cursor: float = 0.0
@@ -43,7 +44,7 @@ class VariancePlot(Visual):
         if self.before is not None:
             before = self.model.variance(self.before, grid)
             gap = Between(panel.across(grid), panel.down(before), panel.down(now), panel.box)
-            yield Mark(gap, look.highlight, 0.5 * self.gap_shown)
+            yield Mark(gap, self.gap_color or look.highlight, 0.8 * self.gap_shown)
             yield panel.line(grid, before, look.prior, 3.0).faded(self.before_shown)
             yield panel.line(grid, before, look.prior, 2.0).faded(0.55 * self.remembered)
         yield panel.line(panel.x.range, self.model.noise_variance, look.likelihood, 3.0, DASHED)
@@ -73,5 +74,5 @@ class VariancePlot(Visual):
         panel, look = self.panel, self.panel.look
         ends = self._at_cursor(self.belief), self._at_cursor(self.before or self.belief)
         yield panel.line(self.cursor, panel.y.range, look.text, 3.0, DOTTED)
-        yield self._bar(*ends, look.highlight)
+        yield self._bar(*ends, look.text)
         yield Mark(Dots(panel.points(self.cursor, ends), 7.0, panel.box), look.text)

@@ -9,7 +9,7 @@ from seqbayes.lecture.problem import Problem
 from seqbayes.paint.geometry import Box
 from seqbayes.paint.look import Look
 from seqbayes.paint.mark import Color
-from seqbayes.visuals.axis import axis, padded
+from seqbayes.visuals.axis import across, axis, padded, up
 from seqbayes.visuals.belief_view import Draws
 from seqbayes.visuals.data_space import DataSpace
 from seqbayes.visuals.framing import extent, shown_weights, t_axis, variance_axis, weight_axes, x_axis
@@ -36,7 +36,7 @@ class Views:
     def weight_space(self, box: Box, n: int = 0, needed: Iterable[Array] | None = None) -> WeightSpace:
         problem, shown = self.problem, self.shown
         belief = problem.history[n]
-        axes = weight_axes(problem, box, needed or [extent(belief, shown, 2.6)], _ticks(min(box.width, box.height)))
+        axes = weight_axes(problem, box, needed or [extent(belief, shown, 2.6)])
         panel = Panel(self.look, box, *axes).named(*(self.weight_name(j) for j in shown))
         return (WeightLine if len(shown) == 1 else WeightSpace)(
             panel=panel, shown=shown, belief=belief, color=self.color(n), draws=self.draws, truth=problem.truth_weights
@@ -44,7 +44,7 @@ class Views:
 
     def data_space(self, box: Box, n: int = 0, also: Iterable[Array] = ()) -> DataSpace:
         problem, view = self.problem, self.problem.settings.view
-        axes = x_axis(problem, _ticks(box.width * 0.85)), t_axis(problem, _ticks(box.height * 1.3), also)
+        axes = x_axis(problem, box), t_axis(problem, box, also)
         panel = Panel(self.look, box, *axes).named(self.x_name, self.t_name)
         return DataSpace(
             panel=panel,
@@ -55,20 +55,19 @@ class Views:
             x=problem.x[:n],
             t=problem.t[:n],
             settled=n,
-            dot=float(np.clip(0.8 * np.sqrt(box.width) / max(problem.n, 25) ** 0.3, 1.5, 8.0)),
             band=view.band,
             truth=problem.truth(panel.grid) if problem.truth else None,
         )
 
     def variance_plot(self, box: Box, n: int = 0) -> VariancePlot:
-        belief, x = self.problem.history[n], x_axis(self.problem, _ticks(box.width * 0.85))
-        panel = Panel(self.look, box, x, variance_axis(self.problem, belief, x)).named(self.x_name)
+        belief, x = self.problem.history[n], x_axis(self.problem, box)
+        panel = Panel(self.look, box, x, variance_axis(self.problem, belief, x, box)).named(self.x_name)
         return VariancePlot(panel=panel, model=self.problem.model, belief=belief, color=self.color(n))
 
     def basis_plot(self, beside: Panel, featured: tuple[int, ...] = ()) -> BasisPlot:
         """In the box and over the x axis of another panel."""
         heights = np.append(self.problem.model.features(beside.grid), 0.0)
-        panel = beside.but(y=axis(*padded(heights, 0.08), _ticks(beside.box.height)))
+        panel = beside.but(y=axis(*padded(heights, 0.08), up(beside.box)))
         name = Phrase.math("phi.alt_j", "φ_j")
         panel = panel.named(self.x_name if beside.numbered[0] else None, name)
         return BasisPlot(panel=panel, model=self.problem.model, featured=featured)
@@ -78,7 +77,7 @@ class Views:
         problem = self.problem
         every = range(problem.prior.size)
         ends = np.vstack([extent(problem.history[n], every, 1.0) for n in (0, *stages)])
-        axes = axis(-0.6, len(every) - 0.4, 11, whole=True), axis(*padded(ends, 0.08), 3)
+        axes = axis(-0.6, len(every) - 0.4, across(box), whole=True), axis(*padded(ends, 0.08), up(box))
         weight = self.words.symbols["weight"]
         panel = Panel(self.look, box, *axes).named(self.words("bars"), Phrase.math(f"{weight.base}_j", weight.plain))
         return WeightBars(
@@ -138,7 +137,3 @@ class Views:
         text = header if stated is None else stated
         name = self.words.symbols[symbol].phrase if text is None else Phrase.literal(text)
         return name + f" ({unit})" if unit else name
-
-
-def _ticks(length: float) -> int:
-    return int(np.clip(length / 95, 3, 8))

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass, is_dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, Self, TypeVar
 
@@ -50,7 +50,7 @@ def phase(u: float, start: float, stop: float) -> float:
 
 def blend(a: T, b: T, u: float) -> T:
     """The value a share u of the way from a to b. Beliefs pass through true posteriors; text and counts just switch."""
-    return a if u <= 0 else b if u >= 1 or a is b else _between(a, b, u)  # type: ignore[no-any-return]
+    return a if u <= 0 else b if u >= 1 or a is b else _between(a, b, u)
 
 
 def _between(a: Any, b: Any, u: float) -> Any:
@@ -68,7 +68,7 @@ def _between(a: Any, b: Any, u: float) -> Any:
         return a + u * (b - a) if a.shape == b.shape else b
     if hasattr(a, "toward"):
         return a.toward(b, u)
-    if is_dataclass(a) and hasattr(a, "but"):
+    if hasattr(a, "but"):  # a visual, or a part of one that moves field by field
         return type(a)(**{name: blend(getattr(a, name), getattr(b, name), u) for name in a.__dataclass_fields__})
     return b
 

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from functools import cache
 
 from seqbayes.lecture.problem import Problem
-from seqbayes.resources import ASSETS
 from seqbayes.paint.look import ROLES
+from seqbayes.resources import ASSETS
 from seqbayes.wording.phrase import Phrase, number
 from seqbayes.wording.symbols import symbols
 from seqbayes_core import Polynomial
@@ -23,13 +23,13 @@ def wording(language: str) -> dict[str, dict[str, str]]:
 
 
 class Words:
-    """In the wording, `{name}` is a symbol or a value, `$=$` a mathematical sign, and `[role|words]` colours the words."""
+    """In the wording, `{name}` is a symbol or a value, `$=$` is a sign, and `[role|words]` colours the words."""
 
     def __init__(self, problem: Problem) -> None:
         self.tables = wording(problem.settings.language)
         self.symbols = symbols(problem.settings.notation)
         basis = problem.model.basis
-        noun = "line" if isinstance(basis, Polynomial) and basis.size <= 2 or basis.size == 1 else "bent"
+        noun = "line" if (isinstance(basis, Polynomial) and basis.size <= 2) or basis.size == 1 else "bent"
         labels = self.tables["labels"]
         self._values: dict[str, Value] = {name: symbol.phrase for name, symbol in self.symbols.items()}
         self._values |= {"curve": labels[noun], "curves": labels[f"{noun}-plural"]}

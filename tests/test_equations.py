@@ -1,0 +1,211 @@
+"""Every formula on screen is read back from the film and evaluated, on random models, with plain numpy."""
+
+import re
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from seqbayes import Lecture, plan
+from seqbayes.resources import SCENES, names
+from seqbayes.visuals.data_space import DataSpace
+from seqbayes.visuals.readout import Readout
+from seqbayes.visuals.variance_plot import VariancePlot
+from seqbayes.wording.symbols import symbols
+
+LECTURE = Lecture.load("prml").only(*names(SCENES, ".py"))
+FILM = plan(LECTURE, "l")
+
+
+def statements(beat):
+    return {v.source for move in beat.moves for v in move.after if getattr(v, "source", "")}
+
+
+def plain(source):
+    return " ".join(word.partition(".")[0] for word in source.split())
+
+
+STATEMENTS = {plain(source): beat.id for beat in reversed(FILM.beats) for source in statements(beat)}
+
+
+def world(rng, size, uncorrelated=False):
+    """What each symbol stands for, as matrices. S1 and var1 come from the joint Gaussian, not from the proof."""
+    beta, root = rng.uniform(0.5, 4), rng.normal(size=(size, size))
+    s0, (m0, new, phi) = root @ root.T / size + 0.1 * np.eye(size), rng.normal(size=(3, size, 1))
+    if uncorrelated:
+        phi = phi - new * (new.T @ s0 @ phi) / (new.T @ s0 @ new)
+    t, t_new = rng.normal(size=2)
+    joint = np.block([[s0, s0 @ new], [new.T @ s0, new.T @ s0 @ new + 1 / beta]])
+    precision = np.linalg.inv(joint)
+    s1 = np.linalg.inv(precision[:-1, :-1])
+    m1 = m0 - s1 @ precision[:-1, -1:] * (t_new - new.T @ m0)
+
+    # Given w, t depends on the one number φᵀw: its distribution comes from quadrature over that, without (3.58).
+    def density_of_t(m, s, at):
+        centre, sd = (phi.T @ m).item(), np.sqrt(phi.T @ s @ phi).item()
+        y = centre + sd * np.linspace(-9, 9, 601)
+        return np.trapezoid(stats.norm.pdf(np.c_[at], y, beta**-0.5) * stats.norm.pdf(y, centre, sd), y)
+
+    def variance_of_t(m, s):
+        grid = (phi.T @ m).item() + np.linspace(-90, 90, 901)
+        p = density_of_t(m, s, grid)
+        return np.trapezoid(p * grid**2, grid) - np.trapezoid(p * grid, grid) ** 2
+
+    fixed = {
+        **{"0": 0, "1": 1, "t": t, "beta": beta, "root": beta**0.5, "noise": 1 / beta},
+        **{"S0": s0, "S1": s1, "m0": m0, "phi": phi, "new": new, "phi_at_new": new.copy()},
+        **{"A": np.linalg.inv(s0), "v": beta**0.5 * new, "predictive": density_of_t(m0, s0, [t])},
+        **{"var0": variance_of_t(m0, s0), "var1": variance_of_t(m1, s1)},
+    }
+
+    def at(w):
+        return fixed | {
+            "w": w,
+            "prior": stats.multivariate_normal.pdf(w[:, 0], m0[:, 0], s0),
+            "posterior": stats.multivariate_normal.pdf(w[:, 0], m1[:, 0], s1),
+            "likelihood": stats.norm.pdf(t_new, new.T @ w, beta**-0.5),
+            "noise_model": stats.norm.pdf(t, phi.T @ w, beta**-0.5),
+        }
+
+    return at
+
+
+class Reader:
+    """Recursive descent over a formula's words. Neighbours multiply as matrices, so a wrong shape is an error."""
+
+    def __init__(self, text, at, w):
+        self.words, self.at, self.values = [*text.split(), "end"], at, at(w)
+
+    def take(self, *options):
+        return self.words.pop(0) if self.words[0] in options else None
+
+    def sum(self, until):
+        total = self.product()
+        while sign := self.take("+", "-"):
+            term = self.product()
+            assert term.shape == total.shape
+            total = total + term if sign == "+" else total - term
+        assert self.take(until)
+        return total
+
+    def product(self):
+        value = self.factor()
+        while self.words[0] not in ("+", "-", ")", "}", "/", "|", ",", "end"):
+            self.take("*")
+            other = self.factor()
+            value = value * other if 1 in (value.size, other.size) else value @ other
+        return value
+
+    def factor(self):
+        value = np.atleast_2d(self.atom())
+        while power := self.take("^T", "^-1", "^2"):
+            value = {"^T": np.transpose, "^-1": np.linalg.inv, "^2": lambda v: v @ v}[power](value)
+        return value
+
+    def atom(self):
+        if self.take("("):
+            return self.sum(")")
+        if self.take("{"):
+            return self.sum("/") / self.sum("}").item()
+        if self.take("normal"):
+            assert self.take("(")
+            return stats.norm.pdf(self.sum("|"), self.sum(","), np.sqrt(self.sum(")")))
+        if self.take("integral"):
+            stop = self.words.index("dw")
+            integrand, self.words = " ".join(self.words[:stop]), self.words[stop + 1 :]
+            grid = np.linspace(-14, 14, 281)  # the models for an integral have one weight
+            return np.trapezoid([value(integrand, self.at, np.array([[w]])).item() for w in grid], grid)
+        return self.values[self.words.pop(0)]
+
+
+def value(text, at, w):
+    return Reader(text, at, w).sum("end")
+
+
+def holds(statement, at, ws):
+    if "<=>" in statement:
+        left, right = statement.split("<=>")
+        return holds(left, at, ws) == holds(right, at, ws)
+    left, relation, right = re.split(r" (=|<=|>=|~) ", statement.strip())
+    a, b = (np.array([value(side, at, w) for w in ws]) for side in (left, right))
+    if a.shape != b.shape:
+        return False
+    if relation == "~":
+        return np.allclose(a / b, (a / b)[0], rtol=1e-7, atol=0)
+    return {"=": np.allclose(a, b, rtol=1e-7, atol=1e-9), "<=": (a <= b + 1e-9).all(), ">=": (a >= b).all()}[relation]
+
+
+def always(statement):
+    rng = np.random.default_rng(3111)
+    cases = [(1, False)] * 2 if "integral" in statement else [(1, False), (2, False), (5, False), (3, True), (2, False)]
+    return all(holds(statement, world(rng, *case), rng.normal(size=(2, case[0], 1))) for case in cases)
+
+
+@pytest.mark.parametrize("statement", STATEMENTS, ids=[f"{beat}: {text}" for text, beat in STATEMENTS.items()])
+def test_what_is_shown_is_true(statement):
+    assert always(statement)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "var0 <= var1",
+        "S1 = S0 + { beta S0 new new ^T S0 / 1 + beta new ^T S0 new }",
+        "S1 ^-1 = S0 ^-1 + root new new ^T",
+        "posterior ~ prior",
+        "predictive = normal ( t | m0 ^T phi , var1 )",
+        "var1 = var0 <=> phi ^T new = 0",
+    ],
+)
+def test_a_slip_would_be_caught(statement):
+    assert not always(statement)
+
+
+def test_the_whole_derivation_is_on_screen():
+    proof = [beat for beat in FILM.beats if beat.scene == "proof"][1:]
+    assert all(statements(beat) for beat in proof)
+    assert len({plain(source) for beat in proof for source in statements(beat)}) >= 28
+    assert "var1 <= var0" in statements(proof[-1])
+
+
+def test_notation_changes_every_symbol():
+    changes = {"notation.target": "y", "notation.weights": "theta", "notation.noise": "sigma"}
+    lecture = LECTURE.vary(changes)
+    for symbol in symbols(lecture.problem.settings.notation).values():
+        assert not re.search(r"\b(beta|w|t)\b", symbol.base), symbol
+    assert not [beat.id for beat in plan(lecture, "l").beats if re.search(r"β|\b[wt]\b", beat.caption)]
+
+
+def on_screen(beat, kind, frame=-1):
+    (visual,) = (visual for visual in FILM.beat(beat).cast(frame) if isinstance(visual, kind))
+    return visual
+
+
+def variance(problem, n, x):
+    phi, at = np.vander(problem.x[:n], 2, increasing=True), np.array([1, x])
+    return 1 / 25 + at @ np.linalg.inv(2 * np.eye(2) + 25 * phi.T @ phi) @ at
+
+
+@pytest.mark.parametrize("frame", [15, 30, 45])
+def test_the_probe_shows_the_variances_at_its_x(frame):
+    readout = on_screen("proof.probe", Readout, frame)
+    before, after = (variance(LECTURE.problem, n, readout.cursor) for n in (2, 3))
+    assert readout.values() == pytest.approx((before, before - after, after))
+    assert on_screen("proof.probe", VariancePlot, frame).cursor == readout.cursor
+
+
+def test_the_probe_stops_where_equality_holds():
+    x = on_screen("proof.equality", Readout).cursor
+    assert variance(LECTURE.problem, 2, x) == pytest.approx(variance(LECTURE.problem, 3, x), abs=1e-14)
+
+
+def test_dragging_moves_the_mean_but_not_the_width():
+    still = on_screen("proof.drag", DataSpace, 0)
+    for frame in (15, 25, 45):
+        dragged = on_screen("proof.drag", DataSpace, frame)
+        phi = np.vander(dragged.x, 2, increasing=True)
+        assert dragged.t[-1] != still.t[-1]
+        assert dragged.belief.mean == pytest.approx(
+            np.linalg.solve(2 * np.eye(2) / 25 + phi.T @ phi, phi.T @ dragged.t)
+        )
+        assert dragged.belief.covariance == pytest.approx(still.belief.covariance)

@@ -1,0 +1,98 @@
+"""The layout holds for any lecture. SEQBAYES_LAYOUTS=1000 runs the long version."""
+
+import os
+from itertools import combinations
+
+import numpy as np
+import pytest
+from random_lectures import random_lecture
+
+from seqbayes import Lecture, LectureError
+from seqbayes.lecture.lecture import presets
+from seqbayes.paint.canvas import Canvas
+from seqbayes.paint.geometry import SAFE
+from seqbayes.paint.glyphs import Letters
+from seqbayes.stage.beat import Quality, marks
+from seqbayes.stage.film import write_film
+from seqbayes.visuals.brace import Brace
+from seqbayes.visuals.data_space import DataSpace
+from seqbayes.visuals.formula import Formula
+from seqbayes.visuals.weight_space import WeightSpace
+
+TINY = Quality(96, 54, 4)
+
+
+def texts(visual):
+    """The box and font size of each text. The runs of one text share an origin; a formula counts as one."""
+    if isinstance(visual, Brace):
+        return texts(visual.label)
+    found = {}
+    for shape in (mark.shape for mark in visual.marks if isinstance(mark.shape, Letters)):
+        key = None if isinstance(visual, Formula) else (shape.x, shape.y, shape.size)
+        found[key] = (shape.bounds | found[key][0] if key in found else shape.bounds, shape.size)
+    return list(found.values())
+
+
+def inside(points, box):
+    return bool(((points >= box[:2]) & (points <= box[2:])).all())
+
+
+def faults(lecture):
+    film, canvas = write_film(lecture, TINY), Canvas(TINY.width, TINY.height)
+    settings = lecture.problem.settings
+    last_beats = {beat.scene: beat for beat in film.beats}.values()
+    for beat in film.beats:
+        cast = beat.cast(-1)
+        found = [text for visual in cast for text in texts(visual)]
+        for box, size in found:
+            if not inside(np.reshape(box, (2, 2)), SAFE.grown(2)):
+                yield beat.id, "text outside the margins", box
+            if size < 28:
+                yield beat.id, "text too small", size
+        for (a, _), (b, _) in combinations(found, 2):
+            if not (a & b).empty:
+                yield beat.id, "text over text", (a, b)
+        for mark in marks(cast) + marks(beat.cast(beat.frames // 2)):
+            numbers = [v for v in vars(mark.shape).values() if isinstance(v, float | np.ndarray)]
+            if not all(np.isfinite(v).all() for v in [*numbers, mark.opacity, mark.color]):
+                yield beat.id, "not finite", type(mark.shape)
+        canvas.paint(marks(cast))
+        for view in (visual for visual in cast if visual.opacity):
+            if isinstance(view, DataSpace) and view.x.size and not settings.view.t_range:
+                if not inside(view.panel.points(view.x[-1], view.t[-1]), view.panel.box):
+                    yield beat.id, "newest point out of view", (view.x[-1], view.t[-1])
+            elif isinstance(view, WeightSpace) and view.belief_shown and not settings.view.weight_range:
+                yield from weight_faults(beat, view, final=beat in last_beats)
+
+
+def weight_faults(beat, view, final):
+    panel, belief = view.panel, view.belief.marginal(view.shown)
+    is_posterior = np.allclose(view.color, panel.look.posterior)
+    if ((is_posterior or final) and beat.scene != "overview") or is_posterior:
+        if not inside(panel.points(belief.mean[0], np.append(belief.mean, 0)[1]), panel.box):
+            yield beat.id, "posterior out of view", belief.mean
+        across = (4 * belief.sd * np.abs(panel.gain[: belief.size])).max()
+        if final and across < 20:
+            yield beat.id, "posterior too small", across
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEQBAYES_LAYOUTS", "16"))))
+def test_random_lectures(seed):
+    try:
+        found = list(faults(random_lecture(seed)))
+    except LectureError as refusal:
+        assert "overflow" in str(refusal) or "precision" in str(refusal)
+    else:
+        assert not found
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize("preset", presets())
+def test_presets(preset, language):
+    assert not list(faults(Lecture.load(preset).vary({"language": language})))
+
+
+def test_text_that_cannot_fit_is_refused():
+    with pytest.raises(LectureError, match="too long"):
+        write_film(Lecture.load("prml").vary({"captions.update.prior": "W" * 120}), TINY)
