@@ -1,0 +1,120 @@
+"""What the scenes say and show is true of the lecture in hand."""
+
+import re
+
+import numpy as np
+import pytest
+
+from seqbayes import Lecture, LectureError, plan
+from seqbayes.lecture.lecture import presets
+from seqbayes.paint.geometry import Box
+from seqbayes.resources import ASSETS, SCENES, names
+from seqbayes.stage.schedule import arrivals
+from seqbayes.visuals.axis import across, axis, date_axis
+from seqbayes.visuals.data_space import DataSpace
+from seqbayes.visuals.weight_space import WeightSpace
+from seqbayes.wording.words import wording
+
+
+def film(preset="prml", scene=None, **changes):
+    lecture = Lecture.load(preset).vary({key.replace("__", "."): value for key, value in changes.items()})
+    return plan(lecture.only(scene) if scene else lecture, "l")
+
+
+def seconds(film):
+    return sum(beat.frames for beat in film.beats) / film.quality.fps
+
+
+def captions(film):
+    return " ".join(beat.caption for beat in film.beats)
+
+
+def test_the_default_lecture_is_four_to_five_minutes_and_about_25_slides():
+    default = film()
+    assert 240 <= seconds(default) <= 300
+    assert 20 <= sum(beat.starts_slide for beat in default.beats) < 30
+    assert all(beat.notes for beat in default.beats if beat.starts_slide)
+
+
+@pytest.mark.parametrize(
+    ("preset", "moral"),
+    [
+        ("priors", "outvoted"),
+        ("order", "same posterior"),
+        ("repeated-x", "only one direction"),
+        ("outlier", "still narrows"),
+        ("wrong-model", "Narrow is not"),
+    ],
+)
+def test_each_short_preset_and_no_other_draws_its_moral(preset, moral):
+    assert 45 < seconds(film(preset)) < 80
+    others = [name for name in presets() if name not in (preset, "prml", "six-points", "repeated-x")]
+    assert moral in captions(film(preset))
+    assert not [name for name in others if moral in captions(film(name))]
+
+
+def test_too_few_data_do_not_outvote_a_prior():
+    assert "too few" in film("priors", data__n=5).beats[-1].caption
+
+
+@pytest.mark.parametrize("changes", [{"model__size": 4}, {"model__basis": "gaussian", "model__size": 2}])
+def test_no_caption_calls_a_curve_a_line(changes):
+    assert not re.search(r"\blines?\b", captions(film(scene="update", **changes)))
+
+
+def test_a_thousand_observations_take_little_longer_than_twenty():
+    assert seconds(film(scene="update", data__n=1000)) < 1.25 * seconds(film(scene="update"))
+
+
+@pytest.mark.parametrize(("slow", "brisk"), [(0, 0), (2, 3), (9, 0)])
+@pytest.mark.parametrize("n", [0, 1, 2, 6, 7, 1000])
+def test_every_observation_arrives_once(n, slow, brisk):
+    assert [i for a in arrivals(n, slow, brisk) for i in range(a.seen, a.stop)] == list(range(n))
+
+
+def test_the_sheet_pairs_each_prior_with_its_own_point():
+    problem = Lecture.load("six-points").problem
+    cast = film("six-points", "overview").beat("overview.end").cast(-1)
+    views = sorted((v for v in cast if isinstance(v, WeightSpace | DataSpace)), key=lambda v: v.panel.box[1::-1])
+    priors, data, likelihoods = views[:7], views[7:13], views[13:]
+    phi = np.vander(problem.x, 2, increasing=True)
+    means = [np.linalg.solve(0.1 / 25 * np.eye(2) + phi[:n].T @ phi[:n], phi[:n].T @ problem.t[:n]) for n in range(7)]
+    assert np.allclose([view.belief.mean for view in priors], means)
+    assert np.allclose([view.belief.mean for view in data], means[1:])
+    for view, row, t in zip(likelihoods, phi, problem.t, strict=True):
+        assert view.band([0.1, 0.2]) == pytest.approx(np.exp(-12.5 * (t - row @ (0.1, 0.2)) ** 2))
+    assert {axis.range for view in views for axis in (view.panel.x, view.panel.y)} == {(-1, 1)}
+
+
+def test_captions_are_replaced_or_hidden_by_beat_or_by_step():
+    own = {"captions__update__band": "{N} [a|b] $x$", "captions__update__band-2": False}
+    beats = {beat.id: beat.caption for beat in film(scene="update", **own).beats}
+    assert (beats["update.band-1"], beats["update.band-2"]) == ("{N} [a|b] $x$", "")
+    with pytest.raises(LectureError, match=r"update\.prior"):
+        film(scene="update", captions__update__pryor="x")
+
+
+@pytest.mark.parametrize("language", names(ASSETS / "wording"))
+def test_every_language_has_all_the_wording(language):
+    for name, english in wording("en").items():
+        table = wording(language)[name]
+        assert table.keys() == english.keys()
+        if name != "notes":
+            used = [{k: set(re.findall(r"\{(\w+?)s?}", text)) for k, text in t.items()} for t in (table, english)]
+            assert used[0] == used[1]
+    assert set(wording(language)["headings"]) == set(names(SCENES, ".py")) - {"title"}
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "expected"),
+    [(-1.06, 1.06, [-1, -0.5, 0, 0.5, 1]), (1890, 2015, [1900, 1920, 1940, 1960, 1980, 2000]), (0, 3e9, None)],
+)
+def test_ticks_are_round(low, high, expected):
+    ticked = axis(low, high, across(Box(0, 0, 780, 1)))
+    assert [tick.value for tick in ticked.ticks] == pytest.approx(expected or np.arange(7) * 5e8)
+    assert (ticked.note is None) == bool(expected)
+
+
+def test_a_short_span_of_dates_is_ticked_on_the_first_of_a_month():
+    ticks = date_axis(2023.0, 2023.5, across(Box(0, 0, 1200, 1))).ticks
+    assert [round((tick.value - 2023) * 365) for tick in ticks] == [0, 31, 59, 90, 120, 151, 181]
