@@ -28,7 +28,7 @@ class PredictiveScript(Script):
         self.data = self.add(data.but(panel=panel, color=self.look.posterior, samples_shown=0.0))
         plot = self.views.variance_plot(VARIANCE)
         named = plot.panel.named(self.views.x_name, self.words("variance"))
-        self.variance = self.add(plot.but(panel=named, color=self.look.posterior))
+        self.variance = self.add(plot.but(panel=named, color=self.look.posterior, gap_color=self.look.prior))
         self.count = self.add(self.text("count", SIDE, 90, 42.0, LEFT, n=0))
 
         self.the_basis()
@@ -107,15 +107,14 @@ class PredictiveScript(Script):
         self.data.set(
             x=problem.x[: arrival.stop], t=problem.t[: arrival.stop], settled=arrival.seen, arrival=0.0, fresh=1.0
         )
-        self.variance.set(before=before, new_x=float(x[0]), remembered=0.0)
+        self.variance.set(before=before, new_x=float(x[0]), remembered=0.0, gap_shown=0.4)
         count = self.count.become(self.text("count", SIDE, 90, 42.0, LEFT, n=arrival.stop))
         self.play(
             self.data.to(arrival=1.0),
-            self.variance.to(new_shown=float(x.size == 1)),
+            self.variance.to(new_shown=float(x.size == 1), before_shown=1.0),
             count,
             seconds=0.9 if slow else 0.45,
         )
-        self.variance.set(before_shown=1.0, gap_shown=0.4, gap_color=self.look.prior)
         after = problem.history[arrival.stop]
         self.play(self.data.to(belief=after), self.variance.to(belief=after), seconds=1.8 if slow else 1.0)
         self.hold(2.5 if outlier else 0.6 if slow else 0.1)

@@ -76,10 +76,13 @@ class ProofScript(Script):
     def the_claim(self, variance: Line) -> None:
         board, example = self.board, self.example
         definition = self.add(board.set("new = phi_at_new", 205, 40, RIGHT_EDGE, RIGHT))
-        arrive = example.data.to(arrival=1.0), example.variance.to(new_shown=1.0), example.count.become(example.counted)
+        arrive = (
+            example.data.to(arrival=1.0),
+            example.variance.to(new_shown=1.0, before_shown=1.0),
+            example.count.become(example.counted),
+        )
         self.play(*arrive, board.number(variance, "3.59").show(), definition.show(), seconds=0.9)
         after = {"belief": example.after, "color": self.look.posterior}
-        example.variance.set(before_shown=1.0)
         self.play(
             example.data.to(ghost_shown=1.0, **after),
             example.variance.to(**after),
@@ -251,7 +254,7 @@ class ProofScript(Script):
         untouched = example.untouched()
         self.beat("equality", case="nowhere" if untouched is None else "", slide=True)
         self.play(*example.probe(example.narrowest() if untouched is None else untouched), seconds=1.5)
-        condition = board.set("var1 = var0 <=> phi.n ^T.n S0.1 new.1 = 0", 780, 42)
+        condition = board.set("var1 = var0 <=> phi.n ^T.n S0.1 new.1 =.z 0", 780, 42)
         self.equality = board.write(condition, line.now.originals("var1 var0 phi.n ^T.n S0.1 new.1"), seconds=1.3)
         self.hold(1.5)
 

@@ -28,11 +28,11 @@ class Canvas:
     def paint(self, marks: Iterable[Mark]) -> list[Box]:
         """Paint the marks, back to front. Returns the boxes of pixels that may have changed; their edges are even."""
         coats, masks = [], {}
-        for shape, color, opacity in marks:
-            key = shape.key
+        for mark in marks:
+            key = mark.shape.key
             if key not in masks:
-                masks[key] = self._masks[key] if key in self._masks else shape.rasterise(self._scale)
-            coats.append((key, color, opacity))
+                masks[key] = self._masks[key] if key in self._masks else mark.shape.rasterise(self._scale)
+            coats.append(mark.coat)
         dirty = self._dirty(coats, self._masks | masks)
         self._coats, self._masks = coats, masks
         layers = [(_extent(masks[key]), masks[key], color, opacity) for key, color, opacity in coats]

@@ -74,5 +74,10 @@ class Mark(NamedTuple):
     color: Color
     opacity: float = 1.0
 
+    @property
+    def coat(self) -> tuple[Hashable, Color, float]:
+        """Equal for marks that look the same."""
+        return self.shape.key, self.color, self.opacity
+
     def faded(self, opacity: float) -> "Mark":
         return Mark(self.shape, self.color, self.opacity * opacity)

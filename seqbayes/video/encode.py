@@ -15,14 +15,13 @@ from seqbayes.paint.geometry import Box
 from seqbayes.paint.mark import Pixels
 from seqbayes.stage.beat import Cast, Move, Quality, marks
 from seqbayes.video.piece import Piece
+from seqbayes.video.quantiser import FINEST, coarsest_quantiser
 
-# Quantisers. A frame that is held is studied, so it is encoded finely enough to clear what the motion left behind.
-_HELD, _KEY, _MOVING = 16, 21, 23
 # One reference frame, no reordering and no look-ahead: each frame comes out as it goes in, and a "nothing changed"
 # frame differs from the next only in a counter that wraps at 16. x264 keeps quantisers between those of its P and B
 # frames, so `pbratio` makes room for the coarser ones although there are no B frames.
 _X264 = (
-    f"qp={_HELD}:ipratio=1:pbratio=4:keyint=infinite:scenecut=0:bframes=0:ref=1:weightp=0:threads=1:cabac=1:8x8dct=1:"
+    f"qp={FINEST}:ipratio=1:pbratio=4:keyint=infinite:scenecut=0:bframes=0:ref=1:weightp=0:threads=1:cabac=1:8x8dct=1:"
     "deblock=0,0:partitions=i8x8:colorprim=bt709:transfer=bt709:colormatrix=bt709:fullrange=off"
 )
 _COUNTER = 16
@@ -32,11 +31,20 @@ _TILE = 16  # conversions are rounded out to tiles, so that few sizes recur and 
 def encode(piece: Piece) -> list[bytes]:
     """One packet for each frame. The first is a key frame."""
     canvas, picture = _easel(piece.quality.width, piece.quality.height)
+
+    def draw(move: Move, frame: int) -> Pixels:
+        picture.update(canvas.pixels, canvas.paint(marks(move.cast(frame))))
+        return picture.planes[0]
+
     shots = list(_shots(piece))
-    codec = _codec(piece.quality, f":zones={_zones(shots)}:subme={int(_curves_move(piece))}")
+    busy = [(move, start, stop) for move, start, stop in piece.spans if _curves_change(move)]
+    samples = [(move, frame) for move, start, stop in busy for frame in {start, (start + stop) // 2, stop - 1}]
+    quantiser = min(coarsest_quantiser(draw(*sample)) for sample in [*samples, shots[0][:2]])
+    # Motion search below a pixel saves a third of the bytes of moving curves, but costs 1.5 ms in every frame.
+    codec = _codec(piece.quality, f":zones={_zones(shots, quantiser)}:subme={int(bool(busy))}")
     packets: list[bytes] = []
     for shot in shots:
-        picture.update(canvas.pixels, canvas.paint(marks(shot.move.cast(shot.frame))))
+        draw(shot.move, shot.frame)
         for _ in range(shot.encoded):
             picture.frame.pts = len(packets)
             (packet,) = codec.encode(picture.frame)
@@ -69,26 +77,27 @@ def _shots(piece: Piece) -> Iterator[_Shot]:
 
 
 def _looks(visuals: Cast) -> list[Hashable]:
-    return [(mark.shape.key, mark.color, mark.opacity) for mark in marks(visuals)]
+    return [mark.coat for mark in marks(visuals)]
 
 
-def _zones(shots: list[_Shot]) -> str:
-    """x264's list of quantisers by frame. Later entries win."""
-    zones, index = [f"0,{sum(shot.encoded for shot in shots)},q={_MOVING}", f"0,0,q={_KEY}"], 0
+def _zones(shots: list[_Shot], moving: int) -> str:
+    """x264's list of quantisers by frame; later entries win.
+
+    A frame that is held is studied, so it is encoded finely enough to clear what the motion left behind.
+    """
+    zones, index = [f"0,{sum(shot.encoded for shot in shots)},q={moving}", f"0,0,q={max(moving - 3, FINEST)}"], 0
     for shot in shots:
         if shot.encoded + shot.reused > 1 or (shot is shots[-1] and shot.frame == shot.move.frames - 1):
-            zones.append(f"{index},{index},q={_HELD}")
+            zones.append(f"{index},{index},q={FINEST}")
         index += shot.encoded
     return "/".join(zones)
 
 
-def _curves_move(piece: Piece) -> bool:
-    """Only then does motion search below a pixel pay: it saves a third of the bytes, for 1.5 ms in every frame."""
+def _curves_change(move: Move) -> bool:
+    def bundles(visuals: Cast) -> list[Hashable]:
+        return [mark.coat for mark in marks(visuals) if isinstance(mark.shape, Bundle)]
 
-    def bundles(visuals: Cast) -> set[Hashable]:
-        return {mark.shape.key for mark in marks(visuals) if isinstance(mark.shape, Bundle)}
-
-    return any(move.before and bundles(move.before) != bundles(move.after) for move, _, _ in piece.spans)
+    return move.before is not None and bundles(move.before) != bundles(move.after)
 
 
 class _Picture:
@@ -96,7 +105,7 @@ class _Picture:
 
     def __init__(self, width: int, height: int) -> None:
         self.frame = av.VideoFrame(width, height, "yuv420p")
-        self._planes, self._whole = _planes(self.frame), Box(0, 0, width, height)
+        self.planes, self._whole = _planes(self.frame), Box(0, 0, width, height)
 
     def update(self, rgba: Pixels, dirty: list[Box]) -> None:
         for box in dirty:
@@ -110,7 +119,7 @@ class _Picture:
                 interpolation=Interpolation.AREA,  # each 2 × 2 block on its own, so a part converts as the whole would
                 threads=1,
             )
-            for plane, new, step in zip(self._planes, _planes(part), (1, 2, 2), strict=True):
+            for plane, new, step in zip(self.planes, _planes(part), (1, 2, 2), strict=True):
                 plane[top // step : bottom // step, left // step : right // step] = new[: (bottom - top) // step]
 
 

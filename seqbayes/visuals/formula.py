@@ -6,7 +6,7 @@ equal words apart. The test suite evaluates these same words, so what is shown i
 """
 
 import operator
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
@@ -64,8 +64,7 @@ class Formula(Visual):
     terms: tuple[Term, ...]
 
     def draw(self) -> Iterator[Mark]:
-        for term in self.terms:
-            yield Mark(term.letters, term.color)
+        yield from left_to_right(Mark(term.letters, term.color) for term in self.terms)
 
     def __getitem__(self, name: str) -> Term:
         (term,) = (term for term in self.terms if term.name == name)
@@ -79,6 +78,11 @@ class Formula(Visual):
     def originals(self, part: str | None = None) -> dict[str, Term]:
         """Terms by name, for another formula to copy."""
         return {term.name: term for term in self.terms if term.name in (part or self.source).split()}
+
+
+def left_to_right(marks: Iterable[Mark]) -> list[Mark]:
+    """Where glyphs touch, their order shows by a shade. This one is the same for a formula and for its rewriting."""
+    return sorted(marks, key=lambda mark: getattr(mark.shape, "x", 0.0))
 
 
 def formula(

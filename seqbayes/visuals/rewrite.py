@@ -9,7 +9,7 @@ import numpy as np
 from seqbayes.paint.glyphs import EM, Letters
 from seqbayes.paint.mark import Mark
 from seqbayes.paint.shapes import Stroke, segment
-from seqbayes.visuals.formula import Formula, Term
+from seqbayes.visuals.formula import Formula, Term, left_to_right
 from seqbayes.visuals.visual import Visual, phase
 
 Span = tuple[float, float]
@@ -33,8 +33,7 @@ class Rewrite(Visual):
     progress: float = 0.0
 
     def draw(self) -> Iterator[Mark]:
-        for route in self.routes:
-            yield from _travel(route, phase(self.progress, *route.span))
+        yield from left_to_right(m for route in self.routes for m in _travel(route, phase(self.progress, *route.span)))
         drawn, gone = phase(self.progress, 0, 0.25), phase(self.progress, *_CANCEL)
         for term in self.struck if drawn else ():
             box = term.box.grown(4)
@@ -65,6 +64,7 @@ def rewrite(
     copies, merges, splits, hops = copies or {}, merges or {}, splits or {}, hops or {}
     before = {term.name: term for term in old.terms} if old else {}
     after = {term.name: term for term in new.terms}
+    assert len(after) == len(new.terms), f"equal words need labels: {new.source}"
     moving = {*after, *merges, *(term.name for term in splits.values())}
     leaving = [name for name in before if name not in moving]
     before |= splits
