@@ -1,9 +1,6 @@
 """Two to four priors, noise levels, bases or orders of arrival, side by side on the same data."""
 
-from collections.abc import Callable
-
-from seqbayes.lecture.problem import Problem
-from seqbayes.stage.actor import Change, show
+from seqbayes.stage.actor import show
 from seqbayes.stage.scene import LectureScene
 from seqbayes.stage.schedule import Arrival, arrivals
 from seqbayes.stage.script import Script
@@ -18,7 +15,11 @@ class CompareScript(Script):
         self.weights = [self.add(view) for view in columns.weight_spaces()]
         self.data = [self.add(view) for view in columns.data_spaces()]
         self.count = self.add(columns.count(0))
-        self.open(*show(*self.weights, *self.data, self.count, self.add(columns.headings())))
+        self.open(
+            *show(
+                *self.weights, *self.data, self.count, self.add(columns.headings()), self.add(columns.reference_key())
+            )
+        )
 
         self.beat("start", case=columns.difference)
         self.hold(4.0)
@@ -28,13 +29,18 @@ class CompareScript(Script):
         self.zoom(columns.closer_views([weights.now.panel for weights in self.weights]), "apart")
 
         self.beat("end", case=self.verdict(), slide=True)
-        self.play(*self.everywhere(lambda _: {"truth_shown": 1.0}), self.add(columns.truth_key()).show())
+        truth = [weights.to(truth_shown=1.0) for weights in self.weights] + [d.to(truth_shown=1.0) for d in self.data]
+        self.play(*truth, self.add(columns.truth_key()).show())
         self.hold(4.0)
 
     def observe(self, arrival: Arrival) -> None:
         self.keep_in_view(arrival.seen, arrival.stop)
         pace = 1.0 if arrival.pace == "slow" else 0.55
-        case = "order" if self.columns.difference == "order" else "batch" if arrival.pace == "batch" else ""
+        case = "batch" if arrival.pace == "batch" else ""
+        if self.columns.difference == "order":
+            case = "order" if arrival.stop < self.problem.n else "last"
+        elif self.columns.difference == "prior" and case and not self.columns.agree(arrival.stop):
+            case = "held"
         self.beat("observe", arrival.stop, case=case, slide=arrival.pace == "slow")
         for views, weights, data in zip(self.columns.variants, self.weights, self.data, strict=True):
             x, t = views.problem.x[: arrival.stop], views.problem.t[: arrival.stop]
@@ -43,21 +49,15 @@ class CompareScript(Script):
         count = self.count.become(self.columns.count(arrival.stop))
         self.play(*(data.to(arrival=1.0) for data in self.data), count, seconds=pace)
         self.play(*(weights.to(band_shown=1.0) for weights in self.weights), seconds=0.8 * pace)
-        morphs = self.everywhere(
-            lambda problem: {"belief": problem.history[arrival.stop], "color": self.look.posterior}
-        )
+        morphs, reference = [], self.columns.reference(arrival.stop)
+        for variant, weights, data in zip(self.problem.variants, self.weights, self.data, strict=True):
+            after = {"belief": variant.history[arrival.stop], "color": self.look.posterior}
+            morphs += [weights.to(ghost=reference, **after), data.to(**after)]
         self.play(*morphs, seconds=2.2 * pace)
         self.hold(1.2 * pace)
         self.play(
             *(w.to(band_shown=0.0) for w in self.weights), *(data.to(fresh=0.0) for data in self.data), seconds=0.35
         )
-
-    def everywhere(self, fields: Callable[[Problem], dict[str, object]]) -> list[Change]:
-        """The same change to both views of each variant."""
-        columns = zip(self.problem.variants, self.weights, self.data, strict=True)
-        return [
-            c for variant, weights, data in columns for c in (weights.to(**fields(variant)), data.to(**fields(variant)))
-        ]
 
     def keep_in_view(self, seen: int, stop: int) -> None:
         self.zoom(self.columns.better_views([weights.now.panel for weights in self.weights], seen, stop), "zoom", seen)
@@ -74,7 +74,7 @@ class CompareScript(Script):
         difference = self.columns.difference
         if not self.problem.n:
             return "empty"
-        return "outvoted" if difference == "prior" and self.columns.agree() else difference
+        return "outvoted" if difference == "prior" and self.columns.agree(self.problem.n) else difference
 
 
 class Compare(LectureScene):

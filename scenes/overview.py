@@ -15,8 +15,7 @@ class OverviewScript(Script):
         self.open(self.add(sheet.margins()).show(), prior.show())
 
         for column, n in enumerate(sheet.numbers):
-            skipped = column > 0 and n - sheet.numbers[column - 1] > 1
-            case = "first" if column == 0 else "skipped" if skipped else ""
+            case = "first" if column == 0 else "skipped" if sheet.skips(column) else ""
             pace = 1.0 if column < 2 else 0.55
             self.beat("column", n, case=case, slide=column < 2)
             if column:  # the posterior moves right, to be the next prior
@@ -30,7 +29,8 @@ class OverviewScript(Script):
             self.play(data.to(belief=history[n], color=self.look.posterior), seconds=1.4 * pace)
             self.hold(0.4)
 
-        self.beat("end", case="" if self.problem.n else "empty", slide=True)
+        skipped = len(sheet.numbers) < self.problem.n
+        self.beat("end", case="skipped" if skipped else "" if self.problem.n else "empty", slide=True)
         if self.problem.n:
             final, posterior = sheet.posterior(), self.add(prior.now)
             posterior.set(panel=posterior.now.panel.but(numbered=(False, False)))

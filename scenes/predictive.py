@@ -1,10 +1,13 @@
 """The predictive band, and its variance sinking to the noise, after PRML figures 3.8 and 3.9."""
 
 from dataclasses import replace
+from math import erf
+from typing import Any
 
 import numpy as np
 
 from seqbayes.paint.geometry import SAFE, Box
+from seqbayes.stage.actor import show
 from seqbayes.stage.scene import LectureScene
 from seqbayes.stage.schedule import Arrival, arrivals
 from seqbayes.stage.script import Script
@@ -14,7 +17,7 @@ from seqbayes.visuals.group import group
 from seqbayes.visuals.legend import Swatch, key
 from seqbayes.visuals.readout import readout
 from seqbayes.visuals.text import LEFT, label
-from seqbayes.wording.phrase import Phrase
+from seqbayes.wording.phrase import Phrase, number
 
 DATA, VARIANCE = Box(222, 56, 1324, 536), Box(222, 566, 1324, 868)
 SIDE = 1366.0  # where the column of legends begins
@@ -25,11 +28,19 @@ class PredictiveScript(Script):
     def write(self) -> None:
         data = self.views.data_space(DATA)
         panel = data.panel.but(numbered=(False, True)).named(y=self.views.t_name)
-        self.data = self.add(data.but(panel=panel, color=self.look.posterior, samples_shown=0.0))
+        self.data = self.add(data.but(panel=panel, color=self.look.posterior, samples_shown=0.5))
         plot = self.views.variance_plot(VARIANCE)
         named = plot.panel.named(self.views.x_name, self.words("variance"))
-        self.variance = self.add(plot.but(panel=named, color=self.look.posterior, gap_color=self.look.prior))
+        self.variance = self.add(
+            plot.but(panel=named, color=self.look.posterior, gap_color=self.look.prior, belief_shown=0.0)
+        )
         self.count = self.add(self.text("count", SIDE, 90, 42.0, LEFT, n=0))
+        width = self.settings.view.band
+        self.band: dict[str, Any] = {
+            "width": width,
+            "share": number(100 * erf(width / 2**0.5), 2 if width < 2.5 else 4),
+        }
+        self.surprised = False
 
         self.the_basis()
         self.the_band()
@@ -50,7 +61,7 @@ class PredictiveScript(Script):
         self.beat("basis", case="one" if size == 1 else "", size=size)
         self.play(basis.to(drawn=1.0), seconds=2.0)
         self.hold(1.0)
-        self.beat("band", slide=True)
+        self.beat("samples" if self.settings.view.curves else "band", slide=True, **self.band)
         self.play(basis.hide(), model.hide(), seconds=0.4)
 
     def the_band(self) -> None:
@@ -66,12 +77,13 @@ class PredictiveScript(Script):
         keys = [key(look, *entry, SIDE, 170 + 54 * row, size=32.0) for row, entry in enumerate(entries)]
         constants = [
             label(look, c, SIDE, 440 + 46 * row, 32.0, LEFT, "muted", SAFE.right - SIDE)
-            for row, c in enumerate(self.views.constants())
+            for row, c in enumerate(self.views.constants(named=True))
         ]
         legend = self.add(group(*keys, *constants))
         self.data.set(truth_shown=1.0)
-        self.play(self.data.show(), self.count.show(), legend.show(), seconds=0.6)
-        self.play(self.data.to(samples_shown=0.5), seconds=0.8)
+        self.play(*show(self.data, self.count, legend, self.variance), seconds=0.6)
+        if view.curves:
+            self.beat("band", **self.band)
         self.play(self.data.to(band_shown=1.0), seconds=1.0)
 
     def the_variance(self) -> None:
@@ -82,16 +94,17 @@ class PredictiveScript(Script):
             group(
                 key(self.look, "line", "posterior", self.words("now"), SIDE, 720, size=32.0),
                 key(self.look, "thin", "prior", self.words("earlier"), SIDE, 774, size=32.0),
-                key(self.look, "dashed", "likelihood", self.words("floor"), SIDE, 828, size=32.0),
+                key(self.look, "dashed", "likelihood", self.words("noise-floor"), SIDE, 828, size=32.0),
             )
         )
-        self.play(self.add(law).show(), self.keys.show(), self.variance.show(), seconds=0.8)
+        self.play(self.add(law).show(), self.keys.show(), self.variance.to(belief_shown=1.0), seconds=0.8)
 
     def observe(self, arrival: Arrival) -> None:
         problem, before = self.problem, self.variance.now.belief
         x, t = problem.x[arrival.new], problem.t[arrival.new]
         surprise = np.abs(t - self.model.curve(before.mean, x)) / np.sqrt(self.model.variance(before, x))
-        outlier = arrival.pace != "batch" and surprise[0] > SURPRISING
+        outlier = arrival.pace != "batch" and surprise[0] > SURPRISING and not self.surprised
+        self.surprised |= bool(outlier)
         slow = arrival.pace == "slow" or outlier
         case = (
             "outlier"
@@ -124,7 +137,8 @@ class PredictiveScript(Script):
 
         panel = self.variance.now.panel
         closer = variance_axis(problem, after, panel.x, panel.box)
-        if closer.span < (0.5 if arrival.stop == problem.n else 0.25) * panel.y.span:
+        worth_seeing = closer.high > 1.3 * self.model.noise_variance or panel.y.high > 4 * closer.high
+        if worth_seeing and closer.span < (0.5 if arrival.stop == problem.n else 0.25) * panel.y.span:
             self.beat("zoom", arrival.stop)
             self.play(self.variance.to(panel=panel.but(y=closer)), seconds=1.4)
 
@@ -137,7 +151,7 @@ class PredictiveScript(Script):
         stop = float(inner[np.argmax(variances)] if stated is None else np.clip(stated, *plot.panel.x.range))
         start = float(inner[np.argmin(variances)])
         rows = {"x": "text", "noise": "likelihood", "weights": "posterior", "variance-before": "text"}
-        numbers = self.add(readout(self.look, self.words, rows, Box(SIDE, 712, SAFE.right - 60, 856), plot))
+        numbers = self.add(readout(self.look, self.words, rows, Box(SIDE, 712, SAFE.right - 20, 856), plot))
         for actor in (self.data, self.variance, numbers):
             actor.set(cursor=start)
         self.play(self.keys.hide(), seconds=0.3)
@@ -147,13 +161,14 @@ class PredictiveScript(Script):
         self.hold(1.0)
 
     def the_verdict(self) -> None:
-        final, case = self.problem.history[-1], ""
+        final, case = self.problem.history[-1], "surprised" if self.surprised else ""
         if self.problem.truth and self.problem.n:
             x = np.linspace(*self.problem.x_range, 101)
             error = np.abs(self.problem.truth(x) - self.model.curve(final.mean, x))
-            case = "wrong" if np.mean(error > np.sqrt(self.model.variance(final, x))) > 0.5 else ""
+            missed = np.mean(error > self.settings.view.band * np.sqrt(self.model.variance(final, x))) > 0.5
+            case = "wrong" if missed and self.problem.truth_weights is None else case
         self.beat("end", case=case)
-        self.hold(4.0)
+        self.hold(3.0)
         self.loop(self.data.to(draws=self.data.now.draws.but(turn=1.0)))
 
 

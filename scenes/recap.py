@@ -27,7 +27,7 @@ class RecapScript(Script):
         )
         data = views.data_space(boxes[1], seen).but(color=look.prior, samples_shown=0.0, band_shown=1.0)
         variance = views.variance_plot(boxes[2], seen).but(belief=history[n], color=views.color(n))
-        variance = variance.but(before=history[seen], before_shown=1.0, gap_shown=1.0, floor_name=views.floor_name)
+        variance = variance.but(before=history[seen], before_shown=1.0, gap_shown=1.0)
 
         lessons: list[tuple[Visual, str, str]] = [
             (weights, "S1 ^-1.a = S0 ^-1.b + beta new.a new.b ^T", "recap-update"),
@@ -43,7 +43,7 @@ class RecapScript(Script):
         for part in parts:
             self.add(part).set(opacity=1.0)
         self.beat("summary")
-        self.hold(9.0)
+        self.hold(10.0)
 
 
 class Recap(LectureScene):

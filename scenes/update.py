@@ -26,8 +26,9 @@ class UpdateScript(Script):
         self.a_point_is_a_function()
         self.the_prior()
         for arrival in self.arrivals:
-            if arrival.seen:
-                self.posterior_becomes_prior(arrival)
+            if 0 < arrival.seen <= self.settings.pacing.slow:
+                self.beat("relabel", arrival.seen, case="first" if arrival.seen == 1 else "", slide=arrival.seen == 1)
+                self.posterior_becomes_prior(arrival, seconds=1.5)
             self.keep_in_view(arrival)
             if arrival.pace == "slow":
                 self.observe_slowly(arrival)
@@ -57,7 +58,7 @@ class UpdateScript(Script):
             self.play(twin.data.show(), twin.data_title.show(), seconds=0.3)
         else:
             self.open(twin.data.show(), twin.data_title.show(), *furniture)
-            self.beat("point", case=self.case)
+            self.beat("point", case="line" if twin.form == "line" else "")
         self.play(*twin.to(probe_shown=1.0), seconds=0.5)
         for weights in stops:
             self.play(*twin.to(probe=weights), seconds=1.1)
@@ -74,7 +75,7 @@ class UpdateScript(Script):
         self.play(*appear, twin.contours(), seconds=1.2)
         if not self.settings.view.curves:
             return
-        self.beat("samples", count=self.settings.view.curves)
+        self.beat("samples", case=self.case, size=self.problem.prior.size)
         self.play(twin.weights.to(samples_shown=1.0), seconds=0.7)
         self.play(twin.data.to(samples_shown=1.0), twin.data_legend("thin", "muted", "samples"), seconds=0.9)
         twin.set(picks=twin.picks())
@@ -97,8 +98,6 @@ class UpdateScript(Script):
         self.beat("posterior", n, case="first" if n == 1 else "repeated" if self.one_x(n) else "", slide=n == 1)
         if twin.weights.now.belief_shown < 1:
             self.play(*twin.to(belief_shown=1.0, samples_shown=1.0), self.rule.to(prior=1.0), seconds=0.7)
-        if n == 1:
-            self.play(twin.weight_legend("dashed", "prior", "old-prior"), seconds=0.3)
         self.absorb(arrival, seconds=3.0)
         self.hold(1.0)
 
@@ -131,6 +130,8 @@ class UpdateScript(Script):
     def observe_briskly(self, arrival: Arrival) -> None:
         first_of_its_pace = next(a for a in self.arrivals if a.pace == arrival.pace) is arrival
         self.beat("observe" if arrival.pace == "brisk" else "batch", arrival.stop, slide=first_of_its_pace)
+        if arrival.seen > self.settings.pacing.slow:
+            self.posterior_becomes_prior(arrival, seconds=0.6)
         self.arrive(arrival, seconds=0.5)
         self.show_band(self.views.likelihood(arrival.seen, arrival.stop), seconds=0.4)
         self.absorb(arrival, seconds=1.2)
@@ -162,52 +163,56 @@ class UpdateScript(Script):
         twin = self.twin
         twin.weights.set(ghost=twin.weights.now.belief)
         morph = twin.to({"ghost_shown": 1.0}, belief=self.problem.history[arrival.stop], color=self.look.posterior)
-        self.play(*morph, self.rule.to(posterior=1.0), seconds=seconds)
+        key = [] if arrival.seen else [twin.old_prior()]
+        self.play(*morph, *key, self.rule.to(posterior=1.0), seconds=seconds)
 
-    def posterior_becomes_prior(self, arrival: Arrival) -> None:
-        explained = arrival.seen <= self.settings.pacing.slow
-        if explained:
-            self.beat("relabel", arrival.seen, case="first" if arrival.seen == 1 else "", slide=arrival.seen == 1)
+    def posterior_becomes_prior(self, arrival: Arrival, seconds: float) -> None:
         following = bayes_rule(self.look, self.words, arrival.seen, arrival.stop).but(prior=1.0)
         moving = self.rule.now.but(following=following.terms)
-        relabel = Change(
-            self.rule, moving, moving.but(progress=1.0, posterior=0.0, likelihood=0.0, prior=1.0), following
-        )
-        self.play(*self.clear(color=self.look.prior), relabel, seconds=1.5 if explained else 0.6)
+        moved = moving.but(progress=1.0, posterior=0.0, likelihood=0.0, prior=1.0)
+        self.play(*self.clear(color=self.look.prior), Change(self.rule, moving, moved, following), seconds=seconds)
 
     def clear(self, **fields: Any) -> list[Change]:
         """The band and the old prior leave, and the newest points join the others."""
         return self.twin.to({"band_shown": 0.0, "ghost_shown": 0.0}, {"fresh": 0.0}, **fields)
 
     def keep_in_view(self, arrival: Arrival) -> None:
-        twin = self.twin
-        band, mean = (
-            self.views.likelihood(arrival.seen, arrival.stop),
-            self.problem.history[arrival.stop].mean[list(twin.shown)],
-        )
-        telling = len(band.normals) == 1 and not twin.hidden
-        self.zoom(twin.better_view(arrival.seen, arrival.stop, [band.crest(mean)] if telling else []), arrival.seen)
+        twin, band = self.twin, self.views.likelihood(arrival.seen, arrival.stop)
+        mean = self.problem.history[arrival.stop].mean[list(twin.shown)]
+        crest = [band.crest(mean)] if len(band.normals) == 1 and not twin.hidden else []
+        self.zoom(twin.better_view(arrival.seen, arrival.stop, crest), arrival.seen)
 
     def zoom(self, panel: Panel | None, n: int) -> None:
         if panel:
-            self.beat("zoom", n, case="" if panel.x.span < 0.8 * self.twin.weights.now.panel.x.span else "follow")
+            closer = panel.x.span < 0.8 * self.twin.weights.now.panel.x.span
+            self.beat("zoom", n, case=("one" if self.case == "one" else "") if closer else "follow")
+            self.settle()
             self.twin.zoom(panel)
+
+    def settle(self) -> None:
+        """Leave the posterior on its own."""
+        if self.twin.weights.now.ghost_shown:
+            self.play(*self.clear(), self.rule.to(likelihood=0.0, prior=0.0), seconds=0.4)
 
     def the_end(self) -> None:
         twin, problem, n = self.twin, self.problem, self.problem.n
         truth = [] if problem.truth_weights is None else [problem.truth_weights[list(twin.shown)]]
-        if n:
-            self.play(*self.clear(), self.rule.to(likelihood=0.0, prior=0.0), twin.contours(), seconds=0.6)
         self.zoom(twin.better_view(n, n, truth), n)
         if self.one_x(n):
             self.beat("end", case="repeated", slide=True)
-            self.hold(4.0)
+            self.settle()
+            twin.weights.set(ghost=problem.prior)
+            self.play(twin.weights.to(ghost_shown=1.0), twin.old_prior())
+            self.hold(2.0)
+        elif not problem.truth:
+            self.beat("end", case="" if n else "empty", slide=True)
+            self.settle()
+            self.play(twin.contours(), seconds=0.4)
         if problem.truth:
             self.beat("truth", case="" if truth else "inexpressible", slide=True)
-            self.play(*twin.to(truth_shown=1.0), twin.data_legend("dashed", "truth", "truth"), seconds=1.0)
-        elif not self.one_x(n):
-            self.beat("end", case="" if n else "empty", slide=True, n=n)
-        self.hold(2.5)
+            self.settle()
+            self.play(*twin.to(truth_shown=1.0), twin.contours(), twin.data_legend("dashed", "truth", "truth"))
+        self.hold(2.0)
         self.loop(*twin.to(draws=twin.data.now.draws.but(turn=1.0)))
 
     def one_x(self, n: int) -> bool:

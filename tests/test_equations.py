@@ -53,14 +53,26 @@ def world(rng, size, uncorrelated=False):
 
     fixed = {
         **{"0": 0, "1": 1, "t": t, "beta": beta, "root": beta**0.5, "noise": 1 / beta},
-        **{"S0": s0, "S1": s1, "m0": m0, "phi": phi, "new": new, "phi_at_new": new.copy()},
+        **{
+            "S0": s0,
+            "S1": s1,
+            "m0": m0,
+            "m1": m1,
+            "half": -0.5,
+            "t_new": t_new,
+            "phi": phi,
+            "new": new,
+            "phi_at_new": new.copy(),
+        },
         **{"A": np.linalg.inv(s0), "v": beta**0.5 * new, "predictive": density_of_t(m0, s0, [t])},
+        "cov": (np.linalg.cholesky(s0).T @ phi).T @ (np.linalg.cholesky(s0).T @ new),
         **{"var0": variance_of_t(m0, s0), "var1": variance_of_t(m1, s1)},
     }
 
     def at(w):
         return fixed | {
             "w": w,
+            "function": np.vdot(w, phi),
             "prior": stats.multivariate_normal.pdf(w[:, 0], m0[:, 0], s0),
             "posterior": stats.multivariate_normal.pdf(w[:, 0], m1[:, 0], s1),
             "likelihood": stats.norm.pdf(t_new, new.T @ w, beta**-0.5),
@@ -107,6 +119,8 @@ class Reader:
             return self.sum(")")
         if self.take("{"):
             return self.sum("/") / self.sum("}").item()
+        if self.take("exp"):
+            return np.exp(self.factor())
         if self.take("normal"):
             assert self.take("(")
             return stats.norm.pdf(self.sum("|"), self.sum(","), np.sqrt(self.sum(")")))

@@ -1,6 +1,5 @@
 """A blackboard: lines of algebra that are written, rewritten and pointed at."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from seqbayes.paint.geometry import Box
@@ -29,20 +28,26 @@ class Board:
         fitted = size * min(1.0, (self._right - self._left) / line.box().width)
         return formula(script.look, script.words.symbols, source, x, y, fitted, anchor)
 
-    def write(
-        self, line: Formula, copies: Mapping[str, Term] | None = None, seconds: float = 1.0, **routes: Any
-    ) -> Line:
-        """A new line, whose `copies` fly in from other lines."""
+    def write(self, line: Formula, *others: Change, seconds: float = 1.0, **routes: Any) -> Line:
+        """A new line, while `others` change. `routes` are those of `visuals.rewrite`."""
         actor = self._script.add(line)
-        self._script.play(
-            actor.through(rewrite(None, line, copies=copies, **routes), line), seconds=seconds, eased=False
-        )
+        self._script.play(actor.through(rewrite(None, line, **routes), line), *others, seconds=seconds, eased=False)
         return actor
 
     def rewrite(self, actor: Line, line: Formula, *others: Change, seconds: float = 1.6, **routes: Any) -> None:
         self._script.play(
             actor.through(rewrite(actor.now, line, **routes), line), *others, seconds=seconds, eased=False
         )
+
+    def join(self, line: Line, other: Line) -> None:
+        """Hand the other line's terms to this one where they stand, so that a rewrite can move them."""
+        line.set(terms=line.now.terms + other.now.terms)
+        other.set(opacity=0.0)
+
+    def named(self, brace: Actor[Brace]) -> dict[str, Term]:
+        """The terms of a brace's label, for a line to copy."""
+        assert isinstance(brace.now.label, Formula)
+        return brace.now.label.originals()
 
     def number(self, line: Line, number: str, gap: float = 40.0) -> Actor[Text]:
         """The book's equation number, unless the lecture has them off."""

@@ -18,7 +18,7 @@ class Example:
 
     def __init__(self, script: Script, readout_at: Box) -> None:
         problem, views, model, look, words = script.problem, script.views, script.model, script.look, script.words
-        self._model, self.hypothetical = model, not problem.n
+        self._model, self._look, self.hypothetical = model, look, not problem.n
         n = telling_step(problem)
         self.before = problem.history[n]
         if self.hypothetical:
@@ -30,8 +30,9 @@ class Example:
             self.x, self.t = float(problem.x[n]), float(problem.t[n])
         self.after = model.observe(self.before, self.x, self.t)
 
-        plot = views.variance_plot(_VARIANCE, n).but(color=look.prior, before=self.before, new_x=self.x)
-        plot = plot.but(floor_name=views.floor_name)
+        plot = views.variance_plot(_VARIANCE, n).but(
+            color=look.prior, before=self.before, new_x=self.x, belief_shown=0.0
+        )
         self.grid = plot.panel.grid
         spread = problem.settings.view.band * np.median(np.sqrt(model.variance(self.before, self.grid)))
         middle = np.median(model.curve(self.before.mean, self.grid))
@@ -46,12 +47,13 @@ class Example:
                 fresh=1.0,
                 hypothetical=self.hypothetical,
                 ghost=self.before,
+                cursor=self.x,
             )
         )
         self.variance = script.add(plot)
         self.title = script.add(label(look, views.t_name, _DATA.left, 82, 34.0, LEFT, room=220))
         self.count = script.add(script.text("count", SAFE.right, 82, 34.0, RIGHT, n=n))
-        self.counted = label(
+        self._counted = label(
             look,
             words("hypothetical" if self.hypothetical else "count-next", n=n, next=n + 1),
             SAFE.right,
@@ -61,11 +63,27 @@ class Example:
             room=205,
         )
         self.before_key = script.add(key(look, "thin", "prior", words.symbols["var0"].phrase, _VARIANCE.left, 508))
-        self.after_key = script.add(
+        self._after_key = script.add(
             key(look, "line", "posterior", words.symbols["var1"].phrase, SAFE.right, 508, RIGHT)
         )
         rows = {"x": "text", "variance-before": "prior", "drop": "highlight", "variance-after": "posterior"}
         self.readout = script.add(readout(look, words, rows, readout_at, plot).but(new_x=self.x))
+
+    def arrive(self) -> list[Change]:
+        return [
+            self.data.to(arrival=1.0),
+            self.variance.to(new_shown=1.0, before_shown=1.0),
+            self.count.become(self._counted),
+        ]
+
+    def update(self) -> list[Change]:
+        after = {"belief": self.after, "color": self._look.posterior}
+        return [self.data.to(ghost_shown=1.0, **after), self.variance.to(**after), self._after_key.show()]
+
+    @property
+    def sweep(self) -> tuple[float, float]:
+        """How far the probe can go and stay clear of the panel's edges."""
+        return float(self.grid[4]), float(self.grid[-5])
 
     def probe_at(self, x: float) -> None:
         for actor in (self.variance, self.readout):
@@ -76,7 +94,8 @@ class Example:
 
     def narrowest(self) -> float:
         """The x at which the variance drops least."""
-        return float(self.grid[np.argmin(self._model.variance_drop(self.before, self.grid, self.x))])
+        x = np.linspace(*self.sweep, 200)
+        return float(x[np.argmin(self._model.variance_drop(self.before, x, self.x))])
 
     def untouched(self) -> float | None:
         """The x in view, nearest the new point, at which the variance does not drop at all."""

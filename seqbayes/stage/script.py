@@ -95,7 +95,7 @@ class Script(ABC):
         card = self.add(paragraph(self.look, self.heading, _CARD, 84.0))
         card.set(opacity=1.0)
         self.beat("open")
-        self.hold(1.2)
+        self.hold(1.0)
         self.play(card.hide(), seconds=0.4)
         self.play(*changes, seconds=0.6)
 

@@ -26,6 +26,10 @@ class Twin:
     def __init__(self, script: Script, arrivals: list[Arrival]) -> None:
         self._script, self._problem, views = script, script.problem, script.views
         self.shown, self.hidden = views.shown, script.problem.prior.size > 2
+        basis = script.model.basis
+        self.form = (
+            "constant" if basis.size == 1 else "line" if isinstance(basis, Polynomial) and basis.size == 2 else "any"
+        )
         self.weights = script.add(views.weight_space(_PAIR if self.hidden else _WEIGHTS))
         self.data = script.add(views.data_space(_DATA))
         self.bars = script.add(views.weight_bars(_BARS, [a.stop for a in arrivals])) if self.hidden else None
@@ -64,6 +68,9 @@ class Twin:
         one_axis = len(self.shown) == 1
         return self.weight_legend(*(("area", "muted", "peak") if one_axis else ("rings", "muted", "contours")))
 
+    def old_prior(self) -> Change:
+        return self.weight_legend("dashed", "prior", "prior" if len(self.shown) == 1 else "old-prior")
+
     def data_legend(self, swatch: Swatch, role: str, name: str) -> Change:
         legend = key(
             self._script.look,
@@ -88,7 +95,11 @@ class Twin:
         later = np.clip(extent(history[-1], self.shown, 2.5), *extent(now, self.shown, 6))
         panel = self.framed([reach, extent(then, self.shown, 2.6), later, *also])
         fixed = self._problem.settings.view.weight_range
-        return panel if not fixed and needs_reframing(self.weights.now.panel, panel, must) else None
+        return (
+            panel
+            if not fixed and needs_reframing(self.weights.now.panel, panel, must, 0.4 if seen < stop else 0.7)
+            else None
+        )
 
     def zoom(self, panel: Panel) -> None:
         """Outline the smaller of the two views, then move to the new one."""
@@ -155,10 +166,11 @@ class Twin:
     def _summary(self) -> Group:
         """The model in one top corner, and its fixed numbers in the other."""
         script, basis = self._script, self._problem.model.basis
-        form = "constant" if basis.size == 1 else "line" if isinstance(basis, Polynomial) and basis.size == 2 else "any"
-        lines = [script.text(f"model-{form}", SAFE.left, 80, 34.0, LEFT, "muted")]
-        if form == "any":
-            lines.append(script.text("size", SAFE.left, 126, 32.0, LEFT, "muted", size=basis.size))
-        for y, phrase in zip((80, 126), script.views.constants(), strict=False):
-            lines.append(label(script.look, phrase, SAFE.right, y, 32.0, RIGHT, "muted", room=390))
+        lines = [script.text(f"model-{self.form}", SAFE.left, 80, 34.0, LEFT, "muted")]
+        if note := "-".join(["size"] * (self.form == "any") + ["rescaled"] * self._problem.standardized):
+            lines.append(
+                label(script.look, script.words(note, size=basis.size), SAFE.left, 126, 32.0, LEFT, "muted", 440)
+            )
+        for y, phrase in zip((80, 126), script.views.constants(named=True), strict=False):
+            lines.append(label(script.look, phrase, SAFE.right, y, 32.0, RIGHT, "muted", room=410))
         return group(*lines)

@@ -58,7 +58,7 @@ class Room(NamedTuple):
 
     def pitch(self, characters: int) -> float:
         """The least distance between ticks. The outermost numbers may be pushed inward by half their width."""
-        return max(self.length / 9, 22 * characters + 24 if self.level else min(56, self.length / 3.2))
+        return max(self.length / 9, 20 * max(characters, 3) + 2 if self.level else min(56, self.length / 3.2))
 
 
 def axis(low: float, high: float, room: Room, *, whole: bool = False) -> Axis:

@@ -12,11 +12,11 @@ from seqbayes.visuals.framing import extent, needs_reframing
 from seqbayes.visuals.group import Group, group
 from seqbayes.visuals.legend import key
 from seqbayes.visuals.panel import Panel
-from seqbayes.visuals.text import LEFT, RIGHT, Text, label
+from seqbayes.visuals.text import CENTRE, LEFT, RIGHT, Text, label
 from seqbayes.visuals.views import Views
 from seqbayes.visuals.weight_space import WeightSpace
 from seqbayes.wording.phrase import Phrase, number
-from seqbayes_core import BASES, Array
+from seqbayes_core import BASES, Array, Belief
 
 _LEFT, _GAP = 222, 116
 _ASPECTS: dict[str, Callable[[Problem], Hashable]] = {
@@ -41,13 +41,27 @@ class Columns:
         """The one thing in which the variants differ, if it is one thing."""
         return self._differing[0] if len(self._differing) == 1 else "" if self._shared else "basis"
 
-    def agree(self) -> bool:
-        """Whether every final mean lies within every other variant's 2σ ellipsoid."""
-        finals = [views.problem.history[-1] for views in self.variants]
-        return all(np.linalg.norm(c.root @ (a.mean - b.mean)) < 2 for a, b in combinations(finals, 2) for c in (a, b))
+    def agree(self, n: int) -> bool:
+        """Whether, after n observations, every mean lies within every other variant's 2σ ellipsoid."""
+        beliefs = [views.problem.history[n] for views in self.variants]
+        return all(np.linalg.norm(c.root @ (a.mean - b.mean)) < 2 for a, b in combinations(beliefs, 2) for c in (a, b))
 
     def weight_spaces(self) -> list[WeightSpace]:
-        return [self._weight_space(column, self._extents(column, 0, 0, 2.6)) for column in range(len(self.variants))]
+        """On shared axes, the first column's belief is outlined in the others."""
+        first, *others = (self._weight_space(c, self._extents(c, 0, 0, 2.6)) for c in range(len(self.variants)))
+        outline = {"ghost_color": self._base.look.text, "ghost_shown": float(self._shared)}
+        return [first, *(view.but(**outline, ghost=self.reference(0)) for view in others)]
+
+    def reference(self, n: int) -> Belief | None:
+        return self.variants[0].problem.history[n] if self._shared else None
+
+    def reference_key(self) -> Group:
+        base = self._base
+        return (
+            key(base.look, "dashed", "text", base.words("first-column"), SAFE.middle, 78, CENTRE)
+            if self._shared
+            else group()
+        )
 
     def better_views(self, panels: list[Panel], seen: int, stop: int) -> list[Panel] | None:
         """Views of the step from `seen` to `stop` observations, if a present one is too wide or misses part of it."""
@@ -56,7 +70,11 @@ class Columns:
         ]
         musts = [np.vstack(self._extents(column, seen, stop, 1.0)) for column in range(len(panels))]
         fixed = self._base.problem.settings.view.weight_range
-        return better if not fixed and any(map(needs_reframing, panels, better, musts)) else None
+        return (
+            better
+            if not fixed and any(needs_reframing(*each, 0.55) for each in zip(panels, better, musts, strict=True))
+            else None
+        )
 
     def closer_views(self, panels: list[Panel]) -> list[Panel] | None:
         """A view of each final posterior on its own, if shared axes leave one of them too small to see."""

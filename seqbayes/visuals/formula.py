@@ -72,12 +72,11 @@ class Formula(Visual):
 
     def box(self, part: str | None = None) -> Box:
         """Around some of the words, or around all."""
-        names = (part or self.source).split()
-        return reduce(operator.or_, (term.box for term in self.terms if term.name in names))
+        return reduce(operator.or_, (term.box for term in self.originals(part).values()))
 
     def originals(self, part: str | None = None) -> dict[str, Term]:
         """Terms by name, for another formula to copy."""
-        return {term.name: term for term in self.terms if term.name in (part or self.source).split()}
+        return {term.name: term for term in self.terms if part is None or term.name in part.split()}
 
 
 def left_to_right(marks: Iterable[Mark]) -> list[Mark]:
@@ -90,6 +89,7 @@ def formula(
 ) -> Formula:
     """With its baseline at y; `anchor` is the share of its width that lies before x."""
     names = source.split()
+    assert len(set(names)) == len(names), f"equal words need labels: {source}"
     lettering = typeset(f"$display({_markup(names, symbols)})$")
     x -= (lettering.ink.left + anchor * lettering.ink.width) * size / EM
     terms, role = [], "text"
@@ -109,7 +109,7 @@ def _markup(names: list[str], symbols: Mapping[str, Symbol]) -> str:
             text += " #h(0.09em)" * (previous in symbols or previous.startswith("^"))  # air between factors
             text += f" tag(#{tag}, {base})" + (f"_tag(#{tag}, {sub})" if sub else "")
         elif word in "{/}":
-            text += {"{": f" tag(#{tag}, frac(", "/": ",", "}": "))"}[word]
+            text += {"{": f" #h(0.2em) tag(#{tag}, frac(", "/": ",", "}": "))"}[word]
         else:
             before = "^" if word.startswith("^") else " lr(" if word == "(" else " "
             text += f"{before}tag(#{tag}, {_SIGNS[word]})" + ")" * (word == ")")

@@ -13,7 +13,6 @@ from seqbayes_core import Array, Belief
 
 _CANDIDATES = 10  # weights among which the best pair is sought
 _VISIBLE = 0.2  # a gap between variance curves, as a share of their height
-_WORTH_ZOOMING = 0.4  # the share of the view that a closer one must be under
 _MOST_STRETCH = 4  # weight space keeps equal scales on its axes until one would be this many times too long
 
 
@@ -96,12 +95,14 @@ def t_axis(problem: Problem, box: Box, also: Iterable[Array] = ()) -> Axis:
 
 
 def variance_axis(problem: Problem, belief: Belief, x: Axis, box: Box) -> Axis:
-    """From zero to just over the curve."""
-    return axis(0, 1.12 * problem.model.variance(belief, np.linspace(x.low, x.high, 101)).max(), up(box))
+    """From zero, or as far under it as leaves room to name the floor, to just over the curve."""
+    top = 1.12 * float(problem.model.variance(belief, np.linspace(x.low, x.high, 101)).max())
+    room = 46 / box.height
+    return axis(min(0, (problem.model.noise_variance - room * top) / (1 - room)), top, up(box))
 
 
-def needs_reframing(panel: Panel, better: Panel, must: Array) -> bool:
-    """Whether a weight panel misses a point that it `must` show, or is far wider than a `better` one."""
+def needs_reframing(panel: Panel, better: Panel, must: Array, worth: float) -> bool:
+    """Whether a weight panel misses a point that it `must` show, or a `better` one spans under `worth` of it."""
     view, closer = (view_of(p, must.shape[1]) for p in (panel, better))
-    too_wide = (np.diff(closer, axis=0) / np.diff(view, axis=0)).min() < _WORTH_ZOOMING
+    too_wide = (np.diff(closer, axis=0) / np.diff(view, axis=0)).min() < worth
     return bool(too_wide or ((must < view[0]) | (must > view[1])).any())

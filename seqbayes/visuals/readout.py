@@ -41,11 +41,13 @@ class Readout(Visual):
         return total, drop, total - drop
 
     def draw(self) -> Iterator[Mark]:
-        for name, phrase in zip(
-            self.names, [self._x(), *(decimals(v, self.largest) for v in self.values())], strict=True
-        ):
+        for name, phrase in zip(self.names, [self._x(), *(self._shown(v) for v in self.values())], strict=True):
             yield from name.marks
             yield from label(self.look, phrase, self.right, name.y, 32.0, RIGHT).but(color=name.color).marks
+
+    def _shown(self, value: float) -> Phrase:
+        """A value that is tiny, but not rounding error, must not read as zero."""
+        return number(value, 1) if 1e-18 < value / self.largest < 1e-3 else decimals(value, self.largest)
 
     def _x(self) -> Phrase:
         near_zero = abs(self.cursor) < 1e4 * self.x_span

@@ -1,6 +1,6 @@
 """One formula turning into the next: terms make room, travel, merge and cancel."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,20 +10,22 @@ from seqbayes.paint.glyphs import EM, Letters
 from seqbayes.paint.mark import Mark
 from seqbayes.paint.shapes import Stroke, segment
 from seqbayes.visuals.formula import Formula, Term, left_to_right
-from seqbayes.visuals.visual import Visual, phase
+from seqbayes.visuals.visual import Visual, faded, phase
 
-Span = tuple[float, float]
+Span = tuple[float, float]  # a part of the rewrite's progress, from 0 to 1
+
+_LEAVE, _CANCEL = (0.0, 0.25), (0.5, 0.65)
 
 
 class Route(NamedTuple):
-    """A term's way: from nowhere, to nowhere, or from one place to another, during a span of the rewrite."""
+    """A term's way from one place to another, and when it fades in or out."""
 
-    start: Term | None
-    end: Term | None
+    start: Term
+    end: Term
     span: Span
     lift: float = 0.0  # how far its path arches, to clear the terms that it passes
-    copy: bool = False  # whether the original stays behind
-    merges: bool = False  # whether it vanishes into a term that has a route of its own
+    fade_in: Span | None = None
+    fade_out: Span | None = None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -33,15 +35,17 @@ class Rewrite(Visual):
     progress: float = 0.0
 
     def draw(self) -> Iterator[Mark]:
-        yield from left_to_right(m for route in self.routes for m in _travel(route, phase(self.progress, *route.span)))
-        drawn, gone = phase(self.progress, 0, 0.25), phase(self.progress, *_CANCEL)
+        u, marks = self.progress, []
+        for route in self.routes:
+            opacity = phase(u, *route.fade_in) if route.fade_in else 1.0
+            opacity *= 1 - phase(u, *route.fade_out) if route.fade_out else 1.0
+            marks += faded(_travel(route, phase(u, *route.span)), opacity)
+        yield from left_to_right(marks)
+        drawn = phase(u, 0, 0.2)
         for term in self.struck if drawn else ():
             box = term.box.grown(4)
             line = segment(box.left, box.bottom, box.left + drawn * box.width, box.bottom - drawn * box.height)
-            yield Mark(Stroke(line, 3.0), term.color, 1 - gone)
-
-
-_LEAVE, _CANCEL = (0.0, 0.25), (0.4, 0.6)
+            yield Mark(Stroke(line, 3.0), term.color, 1 - phase(u, *_CANCEL))
 
 
 def rewrite(
@@ -50,52 +54,53 @@ def rewrite(
     *,
     copies: Mapping[str, Term] | None = None,
     merges: Mapping[str, str] | None = None,
-    splits: Mapping[str, Term] | None = None,
-    late: tuple[str, ...] = (),
-    struck: tuple[str, ...] = (),
+    waves: Sequence[str] = (),
+    struck: Sequence[str] = (),
     hops: Mapping[str, float] | None = None,
 ) -> Rewrite:
-    """Terms with the same name in both slide to their new place; the others fade, except:
+    """Terms with the same name in both slide to their new place. The others fade, except:
 
-    `copies` fly in from a term of another formula, the `late` ones after the others;
-    `merges` maps an old term to the new one that it goes into, and `splits` a new one to the old that it comes from;
-    `struck` are crossed out first; `hops` arch by so many pixels (upward if positive) to pass their neighbours.
+    - `copies` come from a term that stays where it is, in this formula or another;
+    - `merges` maps an old term to the new one that it goes into, or keeps a place for;
+    - `waves` are groups of words that travel one group after another, once the rest have made room;
+    - `struck` are crossed out first;
+    - `hops` arch by so many pixels, upward if positive, to pass their neighbours.
     """
-    copies, merges, splits, hops = copies or {}, merges or {}, splits or {}, hops or {}
+    copies, merges, hops = copies or {}, merges or {}, hops or {}
     before = {term.name: term for term in old.terms} if old else {}
     after = {term.name: term for term in new.terms}
-    assert len(after) == len(new.terms), f"equal words need labels: {new.source}"
-    moving = {*after, *merges, *(term.name for term in splits.values())}
-    leaving = [name for name in before if name not in moving]
-    before |= splits
-    slide = (0.55, 1.0) if struck else (0.1, 0.45) if copies else (0.15, 0.85) if leaving else (0.0, 0.85)
-    fly = (0.4, 1.0) if old else (0.0, 0.5) if late else (0.0, 0.85)
-    routes = [Route(before[name], None, _CANCEL if name in struck else _LEAVE) for name in leaving]
+    leaving = [name for name in before if name not in after and name not in merges]
+    slide = (0.62, 1.0) if struck else (0.0, 0.3) if waves else (0.15, 0.85) if leaving else (0.0, 0.85)
+    spans = dict.fromkeys(after, slide)
+    length = 0.7 / (1 + 0.55 * (len(waves) - 1))  # each wave sets off when the one before is just over halfway
+    for order, wave in enumerate(waves):
+        spans |= dict.fromkeys(wave.split(), (0.3 + 0.55 * order * length, min(0.3 + (0.55 * order + 1) * length, 1.0)))
+
+    routes = [Route(before[name], before[name], slide, fade_out=_CANCEL if struck else _LEAVE) for name in leaving]
     for name, term in after.items():
+        span, lift = spans[name], hops.get(name, 0.0)
         if name in before:
-            twin = any(route.start is before[name] for route in routes)  # the second half of a split
-            routes.append(Route(before[name], term, slide, hops.get(name, 0.0), copy=twin))
+            routes.append(Route(before[name], term, span, lift))
         elif name in copies:
-            routes.append(Route(copies[name], term, (0.5, 1.0) if name in late else fly, copy=True))
+            routes.append(Route(copies[name], term, span, lift, fade_in=_part(span, 0, 0.2)))
         else:
-            routes.append(Route(None, term, (0.75, 1.0) if old or copies else (0.0, 1.0)))
-    routes += [
-        Route(before[name], after[into], slide, hops.get(name, 0.0), merges=True) for name, into in merges.items()
-    ]
+            routes.append(Route(term, term, span, fade_in=_part(span, 0.7, 1) if old or copies else (0.0, 1.0)))
+    for name, into in merges.items():
+        routes.append(
+            Route(before[name], after[into], slide, hops.get(name, 0.0), fade_out=_part(spans[into], 0.55, 0.85))
+        )
     return Rewrite(routes=tuple(routes), struck=tuple(before[name] for name in struck))
+
+
+def _part(span: Span, start: float, stop: float) -> Span:
+    return span[0] + start * (span[1] - span[0]), min(span[0] + stop * (span[1] - span[0]), span[1])
 
 
 def _travel(route: Route, u: float) -> Iterator[Mark]:
     start, end = route.start, route.end
-    if start is None or end is None:
-        term = start or end
-        assert term
-        yield Mark(term.letters, term.color, u if start is None else 1 - u)
-        return
-    opacity = (phase(u, 0, 0.1) if route.copy else 1.0) * (1 - phase(u, 0.55, 0.95) if route.merges else 1.0)
-    if u in (0, 1):
+    if u == 0 or start is end or (u == 1 and not route.fade_out):
         term = end if u else start
-        yield Mark(term.letters, term.color, opacity)
+        yield Mark(term.letters, term.color)
         return
     a, b = start.box, end.box
     x = a.middle + u * (b.middle - a.middle)
@@ -103,9 +108,9 @@ def _travel(route: Route, u: float) -> Iterator[Mark]:
     size, color = start.size + u * (end.size - start.size), start.color.mixed(end.color, u)
     if start.name.startswith("{"):  # a fraction's bar stretches
         reach = (a.width + u * (b.width - a.width) - a.height) / 2
-        yield Mark(Stroke(segment(x - reach, y, x + reach, y), a.height * size / start.size), color, opacity)
+        yield Mark(Stroke(segment(x - reach, y, x + reach, y), a.height * size / start.size), color)
         return
-    change = 0.0 if route.merges or start.run.resembles(end.run) else phase(u, 0.35, 0.65)
+    change = 0.0 if route.fade_out or start.run.resembles(end.run) else phase(u, 0.35, 0.65)
     for run, share in ((start.run, 1 - change), (end.run, change)):
         origin = x - run.ink.middle * size / EM, y - run.ink.waist * size / EM
-        yield Mark(Letters(run, *origin, size), color, opacity * share)
+        yield Mark(Letters(run, *origin, size), color, share)

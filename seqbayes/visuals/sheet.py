@@ -50,9 +50,20 @@ class Sheet:
             panel=panel, belief_shown=0.0, band=self._bands[column], band_shown=1.0, band_peak=0.85
         )
 
+    def skips(self, column: int) -> bool:
+        """Whether observations are left out before this column."""
+        return self.numbers[column] - [0, *self.numbers][column] > 1
+
     def heading(self, column: int) -> Text:
         views = self._views
-        return label(views.look, views.words("count", n=self.numbers[column]), self._box(0, column).middle, _HEAD, 32.0)
+        return label(
+            views.look,
+            views.words("point-skipped" if self.skips(column) else "point", n=self.numbers[column]),
+            self._box(0, column).middle,
+            _HEAD,
+            32.0,
+            room=_SIDE,
+        )
 
     def posterior(self) -> WeightSpace:
         """On the sheet's axes, or on closer ones where it would be a mere dot."""
@@ -99,15 +110,28 @@ class Sheet:
             return group()
         final = self.posterior()
         box, zoom = final.panel.box, self._weights.panel.x.span / final.panel.x.span
-        name = words("posterior") if zoom == 1 else words("posterior-zoomed", factor=number(zoom, 2))
         entries: list[tuple[Swatch, str, str]] = [("dot", "likelihood", "newest"), ("dot", "data", "earlier")]
         if len(views.shown) == 2:
             entries.append(("rings", "muted", "shares"))
         keys = [
-            key(look, swatch, role, words(text), box.left, _TOPS[1] + 60 + 52 * row)
+            key(look, swatch, role, words(text), box.left, _TOPS[1] + 84 + 52 * row)
             for row, (swatch, role, text) in enumerate(entries)
         ]
-        return group(label(look, name, box.middle, _HEAD, 32.0, role="posterior", room=_SIDE), *keys)
+        names = [label(look, words("posterior"), box.middle, _HEAD, 32.0, role="posterior", room=_SIDE)]
+        if zoom != 1:
+            note = words("zoomed", factor=number(zoom, 2))
+            names.append(
+                label(
+                    look,
+                    note,
+                    box.middle,
+                    _TOPS[1] + 24,
+                    30.0,
+                    role="posterior",
+                    room=_SIDE,
+                )
+            )
+        return group(*names, *keys)
 
     def _box(self, row: int, column: int) -> Box:
         left = self._left + column * _PITCH

@@ -66,7 +66,7 @@ def paragraph(look: Look, phrase: Phrase, box: Box, size: float, role: str = "te
     """All of a text, centred in a box: on one line if shrinking it by a quarter will do, else wrapped."""
     lettering = typeset(phrase.markup, look.font)
     fitted = min(size, box.width * EM / max(lettering.ink.width, 1))
-    if fitted >= max(0.75 * size, SMALLEST):
+    if fitted >= max(0.75 * size, SMALLEST) and "\n" not in phrase.plain:
         return label(look, phrase, box.middle, box.waist + 0.28 * fitted, fitted, role=role)
     for step in range(int(size), int(SMALLEST) - 1, -2):
         lettering = typeset(phrase.markup, look.font, wrap=box.width / step)

@@ -9,7 +9,7 @@ from seqbayes.paint.mark import Color, Mark
 from seqbayes.paint.shapes import Between, Dots
 from seqbayes.visuals.panel import DASHED, DOTTED, Panel
 from seqbayes.visuals.text import Text
-from seqbayes.visuals.visual import Visual, faded, phase
+from seqbayes.visuals.visual import Visual, faded
 from seqbayes_core import Array, Belief, Model
 
 
@@ -21,7 +21,8 @@ class VariancePlot(Visual):
     model: Model
     belief: Belief
     color: Color
-    floor_name: Text | None = None
+    floor_name: Text
+    belief_shown: float = 1.0
     ghosts: tuple[Belief, ...] = ()  # earlier beliefs, whose curves stay faintly
     before: Belief | None = None  # the belief one observation earlier
     before_shown: float = 0.0
@@ -47,15 +48,17 @@ class VariancePlot(Visual):
             yield Mark(gap, self.gap_color or look.highlight, 0.8 * self.gap_shown)
             yield panel.line(grid, before, look.prior, 3.0).faded(self.before_shown)
             yield panel.line(grid, before, look.prior, 2.0).faded(0.55 * self.remembered)
-        yield panel.line(panel.x.range, self.model.noise_variance, look.likelihood, 3.0, DASHED)
-        yield panel.line(grid, now, self.color, 5.0)
-        if self.floor_name is not None:
-            floor = float(panel.down(self.model.noise_variance))
-            room = phase(panel.box.bottom - floor, 44, 52)  # it is named only where the name fits under it
-            yield from faded(self.floor_name.but(x=panel.box.middle, y=floor + 34).marks, room)
+        yield from faded(self._floor(), self.belief_shown)
+        yield panel.line(grid, now, self.color, 5.0).faded(self.belief_shown)
         yield from faded(self._split(), self.split_shown)
         yield from faded(self._drop(), self.drop_shown)
         yield from panel.legend
+
+    def _floor(self) -> Iterator[Mark]:
+        panel, floor = self.panel, self.model.noise_variance
+        yield panel.line(panel.x.range, floor, panel.look.likelihood, 3.0, DASHED)
+        name = self.floor_name.but(x=panel.box.middle, y=float(panel.down(floor)) + 33)
+        yield from faded(name.marks, 1 - self.split_shown)  # the bar would run through it
 
     def _at_cursor(self, belief: Belief) -> float:
         return float(self.model.variance(belief, self.cursor)[0])

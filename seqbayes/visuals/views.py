@@ -15,7 +15,7 @@ from seqbayes.visuals.data_space import DataSpace
 from seqbayes.visuals.framing import extent, shown_weights, t_axis, variance_axis, weight_axes, x_axis
 from seqbayes.visuals.many_weights import BasisPlot, WeightBars
 from seqbayes.visuals.panel import Panel
-from seqbayes.visuals.text import Text, label
+from seqbayes.visuals.text import label
 from seqbayes.visuals.variance_plot import VariancePlot
 from seqbayes.visuals.weight_space import WeightLine, WeightSpace
 from seqbayes.wording.phrase import Phrase
@@ -62,7 +62,9 @@ class Views:
     def variance_plot(self, box: Box, n: int = 0) -> VariancePlot:
         belief, x = self.problem.history[n], x_axis(self.problem, box)
         panel = Panel(self.look, box, x, variance_axis(self.problem, belief, x, box)).named(self.x_name)
-        return VariancePlot(panel=panel, model=self.problem.model, belief=belief, color=self.color(n))
+        floor = self.words("floor", value=self.problem.model.noise_variance)
+        name = label(self.look, floor, 0, 0, 30.0, role="likelihood")
+        return VariancePlot(panel=panel, model=self.problem.model, belief=belief, color=self.color(n), floor_name=name)
 
     def basis_plot(self, beside: Panel, featured: tuple[int, ...] = ()) -> BasisPlot:
         """In the box and over the x axis of another panel."""
@@ -96,10 +98,6 @@ class Views:
         return integrated_likelihood(history[seen], self.shown, history.phi[new], history.t[new], history.beta)
 
     @property
-    def floor_name(self) -> Text:
-        return label(self.look, self.words.symbols["floor"].phrase, 0, 0, 30.0, role="likelihood")
-
-    @property
     def title(self) -> Phrase:
         own = self.problem.settings.title
         return Phrase.literal(own) if own else self.words("title")
@@ -107,16 +105,21 @@ class Views:
     def color(self, n: int) -> Color:
         return self.look.posterior if n else self.look.prior
 
-    def constants(self) -> list[Phrase]:
-        """The noise level in the units of t, then α where the prior has one."""
+    def constants(self, *, named: bool = False) -> list[Phrase]:
+        """The noise level in the units of t, then α where the prior has one; `named` in words where there is room."""
         problem, words = self.problem, self.words
         variance = problem.model.noise_variance
         by_precision = problem.settings.notation.noise == "beta"
         noise = words("beta", value=1 / variance) if by_precision else words("noise-sd", value=variance**0.5)
-        phrases = [words("estimated", name=noise) if problem.noise_estimated else noise]
+        if problem.noise_estimated:
+            noise = words("estimated", name=noise)
+        elif named:
+            noise = words("named-beta" if by_precision else "named-noise-sd", name=noise)
+        phrases = [noise]
         if problem.alpha is not None:
             alpha = words("alpha", value=float(problem.alpha))
-            phrases.append(words("scaled", name=alpha) if problem.standardized else alpha)
+            form = "scaled" if problem.standardized else "named-alpha" if named else None
+            phrases.append(words(form, name=alpha) if form else alpha)
         return phrases
 
     def weight_name(self, index: int) -> Phrase:

@@ -29,6 +29,7 @@ class WeightSpace(BeliefView):
     shown: tuple[int, ...]
     dot: float = 4.5  # the largest radius of a sample
     ghost: Belief | None = None  # the prior, left behind as an outline
+    ghost_color: Color | None = None
     ghost_shown: float = 0.0
     band: Likelihood | None = None
     band_shown: float = 0.0
@@ -49,7 +50,7 @@ class WeightSpace(BeliefView):
         yield from faded(self._density(belief), self.belief_shown)
         if self.ghost is not None and self.ghost_shown:
             outline = Stroke(self._outline(marginal(self.ghost, self.shown)), 3.0, panel.box, DASHED)
-            yield Mark(outline, look.prior, 0.85 * self.ghost_shown)
+            yield Mark(outline, self.ghost_color or look.prior, 0.85 * self.ghost_shown)
         if self.samples_shown and self.draws.count:
             radius = float(np.clip(11 / self.draws.count**0.25, 1.3, self.dot))
             cloud = Dots(self._cloud(), radius, panel.box)
