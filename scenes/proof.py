@@ -30,7 +30,7 @@ class ProofScript(Script):
 
     def write(self) -> None:
         self.board = Board(self, SAFE.left, RIGHT_EDGE)
-        self.example = Example(self, readout_at=Box(1010, 420, RIGHT_EDGE + 10, 570))
+        self.example = Example(self, readout_at=Box(996, 430, RIGHT_EDGE + 10, 580))
         self.open(*show(self.example.data, self.example.title, self.example.count, self.example.variance))
 
         variance = self.the_predictive_variance()
@@ -225,7 +225,7 @@ class ProofScript(Script):
 
         def numerator(ending: str, **routes: Any) -> None:
             source = f"var1 =.v var0 - {{ beta.1 {FACTOR} {ending} / {DENOMINATOR} }}"
-            board.rewrite(line, board.set(source, 510, 50), **routes)
+            board.rewrite(line, board.set(source, 510, 46), **routes)
 
         self.beat("transpose", slide=True)
         numerator("(.2 new.2 ^T.2 S0.2 phi.r ).2", seconds=1.0)

@@ -20,7 +20,7 @@ from seqbayes.video.fingerprint import Fingerprints
 from seqbayes.visuals.panel import Panel
 from seqbayes.visuals.views import Views
 from seqbayes.visuals.visual import Visual, blend, phase
-from seqbayes_core import Array, integrated_likelihood
+from seqbayes_core import Array
 
 __all__ = ["DataMobject", "Observe", "PlotMobject", "VarianceMobject", "VisualMobject", "WeightMobject"]
 
@@ -152,9 +152,7 @@ class WeightMobject(PlotMobject):
         return views.weight_space(_SQUARE, n)
 
     def _evidence(self, fewer: int, more: int, u: float) -> dict[str, Any]:
-        history, new = self._views.problem.history, slice(fewer, more)
-        band = integrated_likelihood(history[fewer], self._views.shown, history.phi[new], history.t[new], history.beta)
-        return {"band": band, "band_shown": phase(u, 0.1, 0.3) - phase(u, 0.85, 1)}
+        return {"band": self._views.likelihood(fewer, more), "band_shown": phase(u, 0.1, 0.3) - phase(u, 0.85, 1)}
 
 
 class DataMobject(PlotMobject):

@@ -1,4 +1,4 @@
-"""Bayesian linear regression (Bishop, PRML 3.3 and 3.5) on numpy and scipy alone."""
+"""Bayesian linear regression (Bishop, PRML 3.3 and 3.5) on numpy alone."""
 
 from seqbayes_core.basis import BASES, Basis, Fourier, Gaussian, Polynomial, Sigmoid
 from seqbayes_core.belief import Belief

@@ -39,5 +39,5 @@ def integrated_likelihood(prior: Belief, shown: Sequence[int], phi: ArrayLike, t
     rows = np.vstack([moved.rows[:hidden], observation_rows(phi, t, beta)[:, [*order, prior.size]]])
     left = triangularise(rows)[hidden:, hidden:]
     u, strengths, directions = np.linalg.svd(left[:, :-1], full_matrices=False)
-    informed = strengths > 1e-12 * strengths.max(initial=0)
+    informed = strengths > 1e-12 * strengths.max(initial=np.diag(moved.root)[hidden:].min())
     return Likelihood(frozen((strengths[:, None] * directions)[informed]), frozen((u.T @ left[:, -1])[informed]))

@@ -68,7 +68,7 @@ def random_lecture(seed):
     if sometimes(0.15):
         changes["view.weight_range"] = [-1.0, 1.0]
     if sometimes(0.6):
-        variants = [{}, {"order": "reversed"}, {"model": {"alpha": 50.0}}, {"model": {"basis": "fourier", "size": 3}}]
+        variants = [{}, {"order": "reversed"}, {"model": {"alpha": 50.0}}, {"model": {"basis": "fourier"}}]
         variants += [{"label": text(30), "model": {"noise_sd": 0.5}}]
         changes["variant"] = [variants[i] for i in rng.permutation(5)[: one_of(2, 3, 4)]]
     return Lecture.load("prml").vary(changes).only(*names(SCENES, ".py"))

@@ -23,13 +23,15 @@ TINY = Quality(96, 54, 4)
 
 
 def texts(visual):
-    """The box and font size of each text. The runs of one text share an origin; a formula counts as one."""
+    """The box and font size of each text. The runs of one text share an origin; a formula's are Typst's to place."""
     if isinstance(visual, Brace):
         return texts(visual.label)
+    if isinstance(visual, Formula):
+        return [(term.box, term.size, visual) for term in visual.terms]
     found = {}
     for shape in (mark.shape for mark in visual.marks if isinstance(mark.shape, Letters)):
-        key = None if isinstance(visual, Formula) else (shape.x, shape.y, shape.size)
-        found[key] = (shape.bounds | found[key][0] if key in found else shape.bounds, shape.size)
+        key = (shape.x, shape.y, shape.size)
+        found[key] = (shape.bounds | found[key][0] if key in found else shape.bounds, shape.size, object())
     return list(found.values())
 
 
@@ -43,14 +45,14 @@ def faults(lecture):
     last_beats = {beat.scene: beat for beat in film.beats}.values()
     for beat in film.beats:
         cast = beat.cast(-1)
-        found = [text for visual in cast for text in texts(visual)]
-        for box, size in found:
+        found = [text for visual in cast if visual.opacity for text in texts(visual)]
+        for box, size, _ in found:
             if not inside(np.reshape(box, (2, 2)), SAFE.grown(2)):
                 yield beat.id, "text outside the margins", box
             if size < 28:
                 yield beat.id, "text too small", size
-        for (a, _), (b, _) in combinations(found, 2):
-            if not (a & b).empty:
+        for (a, _, one), (b, _, other) in combinations(found, 2):
+            if a.right > b.left and b.right > a.left and one is not other and not (a & b).empty:
                 yield beat.id, "text over text", (a, b)
         for mark in marks(cast) + marks(beat.cast(beat.frames // 2)):
             numbers = [v for v in vars(mark.shape).values() if isinstance(v, float | np.ndarray)]
@@ -68,11 +70,17 @@ def faults(lecture):
 def weight_faults(beat, view, final):
     panel, belief = view.panel, view.belief.marginal(view.shown)
     is_posterior = np.allclose(view.color, panel.look.posterior)
-    if ((is_posterior or final) and beat.scene != "overview") or is_posterior:
+    if is_posterior or (final and beat.scene != "overview"):
         if not inside(panel.points(belief.mean[0], np.append(belief.mean, 0)[1]), panel.box):
             yield beat.id, "posterior out of view", belief.mean
         across = (4 * belief.sd * np.abs(panel.gain[: belief.size])).max()
-        if final and across < 20:
+        # A truth that lies far off has to fit in as well, and how small the belief looks beside it is the lesson.
+        far_off = (
+            view.truth_shown
+            and view.truth is not None
+            and (abs(view.truth - view.belief.mean) > 25 * view.belief.sd).any()
+        )
+        if final and across < 20 and not far_off:
             yield beat.id, "posterior too small", across
 
 
@@ -82,7 +90,7 @@ def test_random_lectures(seed):
     try:
         found = list(faults(random_lecture(seed)))
     except LectureError as refusal:
-        assert "overflow" in str(refusal) or "precision" in str(refusal)
+        assert "overflow" in str(refusal)
     else:
         assert not found
 

@@ -156,7 +156,7 @@ class Twin:
 
     def _weight_title(self, panel: Panel) -> Text:
         factor = float(f"{self.home.x.span / panel.x.span:.2g}")
-        name = "weight-space" if factor == 1 else "weight-space-zoomed"
+        name = "weight-space" if factor < 1.5 else "weight-space-zoomed"
         title = self._script.words(name, factor=number(factor, 2))
         return label(self._script.look, title, _WEIGHTS.left, _HEAD, 36.0, LEFT, room=330)
 

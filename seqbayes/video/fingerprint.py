@@ -48,7 +48,7 @@ class Fingerprints:
 
 @cache
 def _code_version() -> bytes:
-    digest = blake2b(" ".join(map(version, ("av", "numpy", "pycairo", "scipy", "typst"))).encode())
+    digest = blake2b(" ".join(map(version, ("av", "numpy", "pycairo", "typst"))).encode())
     package = Path(seqbayes.__file__).parent
     folders = [package / name for name in ("paint", "video", "stage", "visuals", "wording")]
     for folder in (*folders, SCENES, Path(seqbayes_core.__file__).parent):

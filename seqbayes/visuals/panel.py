@@ -22,7 +22,7 @@ from seqbayes_core import Array
 DASHED = (11.0, 11.0)
 DOTTED = (0.1, 9.0)
 _GAP = 12  # between the panel and its ticks
-_NAME_OFFSET = 108  # from the panel to the baseline of a turned axis name
+_NAME_OFFSET = 114  # from the panel to the baseline of a turned axis name
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +48,8 @@ class Panel:
             )
         if y is not None:
             name = label(self.look, y, box.left - _NAME_OFFSET, box.waist, 36.0, room=box.height)
-            short = name.width < 44
-            names.append(name.but(x=name.x + 7, y=name.y + 9, anchor=RIGHT) if short else name.but(upright=False))
+            short = name.width < 41
+            names.append(name.but(x=name.x + 8, y=name.y + 9, anchor=RIGHT) if short else name.but(upright=False))
         return self.but(names=tuple(names))
 
     def bare(self) -> Self:
@@ -101,9 +101,13 @@ class Panel:
         if not self.numbered[0]:
             return
         box = self.box
+        free = -np.inf
         for at, lettering in self._shown(self.x, self.across):
             text = self._number(lettering, at, box.bottom + 34, CENTRE)
-            yield from text.but(x=min(max(at, box.left + text.width / 2 - 8), box.right - text.width / 2)).marks
+            x = min(max(at, box.left + text.width / 2 - 8), box.right - text.width / 2)
+            if x - text.width / 2 > free:  # one that the edge pushes into its neighbour is left out
+                free = x + text.width / 2 + 6
+                yield from text.but(x=x).marks
         if self.x.note:
             note = self._number(self.x.note, box.right, box.bottom + 74, RIGHT)
             beside_name = any(n.y > box.bottom and n.width / 2 + note.width < box.width / 2 - 8 for n in self.names)

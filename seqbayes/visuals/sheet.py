@@ -90,14 +90,14 @@ class Sheet:
         for row, (name, role, (across, *up)) in enumerate(rows if self.numbers else rows[:1]):
             box = self._box(row, 0)
             members.append(
-                label(look, words(name), box.left - _MARGIN + 26, box.waist, 34.0, role=role, room=250).but(
+                label(look, words(name), box.left - _MARGIN + 30, box.waist, 34.0, role=role, room=250).but(
                     upright=False
                 )
             )
             members.append(label(look, across, box.right + 30, box.bottom + 34, 30.0, LEFT, "muted", 400))
             if up:
                 members.append(
-                    label(look, up[0], box.left - _MARGIN + 66, box.waist, 30.0, role="muted", room=240).but(
+                    label(look, up[0], box.left - _MARGIN + 68, box.waist, 30.0, role="muted", room=240).but(
                         upright=False
                     )
                 )

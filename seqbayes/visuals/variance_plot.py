@@ -8,7 +8,7 @@ import numpy as np
 from seqbayes.paint.mark import Color, Mark
 from seqbayes.paint.shapes import Between, Dots
 from seqbayes.visuals.panel import DASHED, DOTTED, Panel
-from seqbayes.visuals.text import Text
+from seqbayes.visuals.text import LEFT, Text
 from seqbayes.visuals.visual import Visual, faded
 from seqbayes_core import Array, Belief, Model
 
@@ -57,7 +57,7 @@ class VariancePlot(Visual):
     def _floor(self) -> Iterator[Mark]:
         panel, floor = self.panel, self.model.noise_variance
         yield panel.line(panel.x.range, floor, panel.look.likelihood, 3.0, DASHED)
-        name = self.floor_name.but(x=panel.box.middle, y=float(panel.down(floor)) + 33)
+        name = self.floor_name.but(x=panel.box.left + 12, anchor=LEFT, y=float(panel.down(floor)) + 33)
         yield from faded(name.marks, 1 - self.split_shown)  # the bar would run through it
 
     def _at_cursor(self, belief: Belief) -> float:
