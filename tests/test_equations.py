@@ -25,7 +25,7 @@ def plain(source):
     return " ".join(word.partition(".")[0] for word in source.split())
 
 
-STATEMENTS = {plain(source): beat.id for beat in reversed(FILM.beats) for source in statements(beat)}
+STATEMENTS = {plain(source): beat.id for beat in reversed(FILM.beats) for source in sorted(statements(beat))}
 
 
 def world(rng, size, uncorrelated=False):
