@@ -68,11 +68,11 @@ class UpdateScript(Script):
         twin = self.twin
         self.beat("prior", case=self.case, slide=True)
         self.play(*twin.to(probe_shown=0.0), seconds=0.4)
-        if twin.weights.now.panel is not twin.home:
-            twin.zoom(twin.home)
         appear = [twin.weights.to(belief_shown=1.0), self.rule.to(opacity=1.0, prior=1.0), twin.count.show()]
         appear += [twin.bars.show()] if twin.bars else []
         self.play(*appear, twin.contours(), seconds=1.2)
+        if twin.weights.now.panel is not twin.home:
+            twin.zoom(twin.home)
         if not self.settings.view.curves:
             return
         self.beat("samples", case=self.case, size=self.problem.prior.size)

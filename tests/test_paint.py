@@ -207,3 +207,9 @@ def test_a_fraction_bar_has_the_same_relative_weight_at_every_size():
     ems = [cover(Letters(bar, 50, 150, 60), scale)[:, round(100 * scale)].sum() / scale / 60 for scale in scales]
     assert ems == pytest.approx([ems[1]] * 3, rel=0.03)
     assert 0.03 < ems[1] < 0.06
+
+
+@pytest.mark.parametrize("font", [None, "DejaVu Sans Mono"])
+def test_japanese_is_never_a_row_of_placeholder_boxes(font):
+    ((_, run),) = typeset(literal("講義のー。"), font).runs
+    assert len({glyph.outline for glyph in run.glyphs}) == 5

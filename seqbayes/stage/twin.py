@@ -92,6 +92,8 @@ class Twin:
         now, then = history[seen], history[stop]
         must = np.vstack([extent(now, self.shown, 0), extent(then, self.shown, 1.5), *also])
         reach = extent(now, self.shown, 3.6)
+        if seen:  # a long ridge need not fit whole, if that would leave where the next band crosses it too small
+            reach = np.vstack([np.clip(reach, *extent(then, self.shown, 8)), extent(now, self.shown, 0.2)])
         later = np.clip(extent(history[-1], self.shown, 2.5), *extent(now, self.shown, 6))
         panel = self.framed([reach, extent(then, self.shown, 2.6), later, *also])
         fixed = self._problem.settings.view.weight_range

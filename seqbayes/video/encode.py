@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from functools import cache, lru_cache
+from itertools import groupby
 from typing import NamedTuple, cast
 
 import av
@@ -10,9 +11,9 @@ import numpy as np
 from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
 
 from seqbayes.paint.canvas import Canvas
-from seqbayes.paint.fields import Bundle
+from seqbayes.paint.fields import Bundle, Glow
 from seqbayes.paint.geometry import Box
-from seqbayes.paint.mark import Pixels
+from seqbayes.paint.mark import Pixels, Shape
 from seqbayes.stage.beat import Cast, Move, Quality, marks
 from seqbayes.video.piece import Piece
 from seqbayes.video.quantiser import FINEST, coarsest_quantiser
@@ -22,7 +23,7 @@ from seqbayes.video.quantiser import FINEST, coarsest_quantiser
 # frames, so `pbratio` makes room for the coarser ones although there are no B frames.
 _X264 = (
     f"qp={FINEST}:ipratio=1:pbratio=4:keyint=infinite:scenecut=0:bframes=0:ref=1:weightp=0:threads=1:cabac=1:8x8dct=1:"
-    "deblock=0,0:partitions=i8x8:colorprim=bt709:transfer=bt709:colormatrix=bt709:fullrange=off"
+    "deblock=2,2:partitions=i8x8:colorprim=bt709:transfer=bt709:colormatrix=bt709:fullrange=off"
 )
 _COUNTER = 16
 _TILE = 16  # conversions are rounded out to tiles, so that few sizes recur and their converters can be kept
@@ -37,7 +38,7 @@ def encode(piece: Piece) -> list[bytes]:
         return picture.planes[0]
 
     shots = list(_shots(piece))
-    busy = [(move, start, stop) for move, start, stop in piece.spans if _curves_change(move)]
+    busy = [(move, start, stop) for move, start, stop in piece.spans if _changes(move, Bundle)]
     samples = [(move, frame) for move, start, stop in busy for frame in {start, (start + stop) // 2, stop - 1}]
     quantiser = min(coarsest_quantiser(draw(*sample)) for sample in [*samples, shots[0][:2]])
     # Motion search below a pixel saves a third of the bytes of moving curves, but costs 1.5 ms in every frame.
@@ -76,28 +77,31 @@ def _shots(piece: Piece) -> Iterator[_Shot]:
     yield _Shot(*pictures[-1][:2], 1, pictures[-1][2])
 
 
-def _looks(visuals: Cast) -> list[Hashable]:
-    return [mark.coat for mark in marks(visuals)]
+def _looks(visuals: Cast, kind: type[object] = Shape) -> list[Hashable]:
+    return [mark.coat for mark in marks(visuals) if isinstance(mark.shape, kind)]
 
 
 def _zones(shots: list[_Shot], moving: int) -> str:
     """x264's list of quantisers by frame; later entries win.
 
-    A frame that is held is studied, so it is encoded finely enough to clear what the motion left behind.
+    A frame that is held is studied, so it is encoded finely enough to clear what the motion left behind. A gradient
+    shows blocks sooner than curves do, and costs less, so it is encoded more finely while it changes on its own.
     """
-    zones, index = [f"0,{sum(shot.encoded for shot in shots)},q={moving}", f"0,0,q={max(moving - 3, FINEST)}"], 0
-    for shot in shots:
-        if shot.encoded + shot.reused > 1 or (shot is shots[-1] and shot.frame == shot.move.frames - 1):
-            zones.append(f"{index},{index},q={FINEST}")
-        index += shot.encoded
-    return "/".join(zones)
+    fine, index = max(moving - 4, FINEST), 0
+    zones = []
+    for move, run in groupby(shots, lambda shot: shot.move):
+        start, held = index, []
+        for shot in run:
+            if shot.encoded + shot.reused > 1 or (shot is shots[-1] and shot.frame == move.frames - 1):
+                held.append((index, index, FINEST))
+            index += shot.encoded
+        smooth = _changes(move, Glow) and not _changes(move, Bundle)
+        zones += [(start, index - 1, fine if smooth else moving), *[(0, 0, fine + 1)] * (start == 0), *held]
+    return "/".join(f"{first},{last},q={quantiser}" for first, last, quantiser in zones)
 
 
-def _curves_change(move: Move) -> bool:
-    def bundles(visuals: Cast) -> list[Hashable]:
-        return [mark.coat for mark in marks(visuals) if isinstance(mark.shape, Bundle)]
-
-    return move.before is not None and bundles(move.before) != bundles(move.after)
+def _changes(move: Move, kind: type[Shape]) -> bool:
+    return move.before is not None and _looks(move.before, kind) != _looks(move.after, kind)
 
 
 class _Picture:

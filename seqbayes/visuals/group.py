@@ -25,6 +25,9 @@ class Swap(Visual):
     progress: float = 0.0
 
     def draw(self) -> Iterator[Mark]:
+        if [mark.coat for mark in self.old.marks] == [mark.coat for mark in self.new.marks]:
+            yield from self.new.marks  # nothing to swap, so no blink
+            return
         yield from faded(self.old.marks, 1 - phase(self.progress, 0, 0.5))
         yield from faded(self.new.marks, phase(self.progress, 0.5, 1))
 

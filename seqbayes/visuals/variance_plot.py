@@ -41,7 +41,7 @@ class VariancePlot(Visual):
         yield from panel.backing
         for ghost in self.ghosts:
             yield panel.line(grid, self.model.variance(ghost, grid), look.prior, 2.0).faded(0.55)
-        yield panel.line(self.new_x, panel.y.range, look.likelihood, 3.5, DOTTED).faded(self.new_shown)
+        yield self._upright(self.new_x, look.likelihood).faded(self.new_shown)
         if self.before is not None:
             before = self.model.variance(self.before, grid)
             gap = Between(panel.across(grid), panel.down(before), panel.down(now), panel.box)
@@ -60,6 +60,9 @@ class VariancePlot(Visual):
         name = self.floor_name.but(x=panel.box.left + 12, anchor=LEFT, y=float(panel.down(floor)) + 33)
         yield from faded(name.marks, 1 - self.split_shown)  # the bar would run through it
 
+    def _upright(self, x: float, color: Color) -> Mark:
+        return self.panel.line(x, (self.model.noise_variance, self.panel.y.high), color, 3.5, DOTTED)
+
     def _at_cursor(self, belief: Belief) -> float:
         return float(self.model.variance(belief, self.cursor)[0])
 
@@ -68,14 +71,14 @@ class VariancePlot(Visual):
         return Mark(Between(x, self.panel.down([high] * 2), self.panel.down([low] * 2), self.panel.box), color, opacity)
 
     def _split(self) -> Iterator[Mark]:
-        panel, look, floor = self.panel, self.panel.look, self.model.noise_variance
-        yield panel.line(self.cursor, panel.y.range, look.text, 3.0, DOTTED)
+        look, floor = self.panel.look, self.model.noise_variance
+        yield self._upright(self.cursor, look.text)
         yield self._bar(0, floor, look.likelihood)
         yield self._bar(floor, self._at_cursor(self.belief), self.color)
 
     def _drop(self) -> Iterator[Mark]:
         panel, look = self.panel, self.panel.look
         ends = self._at_cursor(self.belief), self._at_cursor(self.before or self.belief)
-        yield panel.line(self.cursor, panel.y.range, look.text, 3.0, DOTTED)
+        yield self._upright(self.cursor, look.text)
         yield self._bar(*ends, look.text)
         yield Mark(Dots(panel.points(self.cursor, ends), 7.0, panel.box), look.text)
