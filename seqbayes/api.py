@@ -18,7 +18,7 @@ from seqbayes.lecture.messages import unknown
 from seqbayes.resources import ASSETS
 from seqbayes.stage.beat import QUALITIES
 from seqbayes.stage.film import Film, write_film
-from seqbayes.video.pool import cores
+from seqbayes.video.pool import Pool, cores
 from seqbayes.video.still import picture, sheet
 from seqbayes.video.store import Store, cache_cap, cache_folder
 
@@ -66,10 +66,11 @@ def render(
         raise LectureError(f"jobs: expected a number from 1 to 256, not {jobs}.")
     folder = Path(folder or Path("out", lecture.name)).expanduser()
     check_folder(folder)
-    film = plan(lecture, quality)
     with _store(cache) as store:
-        reel = Reel(film, store, idle=idle)
-        redrawn = reel.render(jobs or min(cores(), 16), progress)
+        with Pool(jobs or min(cores(), 16)) as pool:
+            film = plan(lecture, quality)
+            reel = Reel(film, store, idle=idle)
+            redrawn = reel.render(pool, progress)
         published = publish(reel, formats, folder)
     seconds = sum(beat.frames for beat in film.beats) / film.quality.fps
     return Rendered(folder / "lecture.mp4", tuple(published.files), seconds, tuple(redrawn), tuple(published.messages))

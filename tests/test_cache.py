@@ -2,8 +2,10 @@
 
 import os
 import sys
+from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from running import OWN, OWN_SCENE, frames, pieces, started
@@ -18,7 +20,7 @@ from seqbayes.stage.film import write_film
 from seqbayes.video import piece
 from seqbayes.video.encode import encode
 from seqbayes.video.footage import Reel
-from seqbayes.video.pool import encode_all
+from seqbayes.video.pool import Pool
 from seqbayes.video.still import picture
 from seqbayes.video.store import Store
 
@@ -105,9 +107,8 @@ def render(desk, monkeypatch):
         return done.redrawn, done.video.read_bytes()
 
     monkeypatch.setitem(QUALITIES, "tiny", TINY)
-    monkeypatch.setattr(
-        "seqbayes.video.footage.encode_all", lambda todo, jobs: ((key, encode(todo[key])) for key in todo)
-    )
+    here = SimpleNamespace(encode=lambda todo: ((key, encode(todo[key])) for key in todo))
+    monkeypatch.setattr("seqbayes.api.Pool", lambda jobs: nullcontext(here))
     return render
 
 
@@ -189,9 +190,10 @@ def test_two_renders_at_once_share_the_cache_and_the_folder(desk):
 
 def test_one_worker_equals_two_and_no_finished_piece_is_kept(quick):
     todo = {beat.id: next(piece.pieces(beat, TINY)) for beat in write_film(quick, TINY).beats}
-    alone, results = dict(encode_all(todo, 1)), encode_all(todo, 2)
-    key, first = next(results)
-    shared, unheld = {key: list(first)}, list(first)
-    shared.update(next(results) for _ in range(len(todo) - 1))
-    assert sys.getrefcount(first) == sys.getrefcount(unheld)
-    assert (shared, list(results)) == (alone, [])
+    with Pool(1) as one, Pool(2) as two:
+        alone, results = dict(one.encode(todo)), two.encode(todo)
+        key, first = next(results)
+        shared, unheld = {key: list(first)}, list(first)
+        shared.update(next(results) for _ in range(len(todo) - 1))
+        assert sys.getrefcount(first) == sys.getrefcount(unheld)
+        assert (shared, list(results)) == (alone, [])

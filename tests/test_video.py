@@ -20,6 +20,7 @@ from seqbayes.stage.film import write_film
 from seqbayes.video.encode import encode
 from seqbayes.video.footage import Reel
 from seqbayes.video.piece import Piece, pieces
+from seqbayes.video.pool import Pool
 from seqbayes.video.store import Store
 from seqbayes.visuals.group import Figure
 
@@ -64,7 +65,8 @@ def psnr(luma, cast, canvas):
 def rendered(tmp_path_factory):
     folder = tmp_path_factory.mktemp("video")
     reel = Reel(update(SMALL, repeats=2), Store(folder))
-    reel.render(jobs=2)
+    with Pool(2) as pool:
+        reel.render(pool)
     reel.write_video(reel.manifest.beats, folder / "film.mp4")
     return reel, folder / "film.mp4"
 

@@ -48,7 +48,7 @@ class Canvas:
         dirty: list[Box] = []
         for mask in (masks[key] for key, _, _ in changed):
             box = _extent(mask).covering(0.5).placed(0, 0, 2) & self._whole
-            while touching := [other for other in dirty if not (other & box).empty]:
+            while touching := [other for other in dirty if other.meets(box)]:
                 for other in touching:
                     dirty.remove(other)
                     box |= other
@@ -58,11 +58,7 @@ class Canvas:
 
     def _repaint(self, box: Box, layers: list[tuple[Box, Mask | Box | None, Color, float]]) -> None:
         left, top, right, bottom = box
-        coats = [
-            (mask, extent & box, color, opacity)
-            for extent, mask, color, opacity in layers
-            if extent[0] < right and extent[2] > left and extent[1] < bottom and extent[3] > top
-        ]
+        coats = [(mask, extent & box, color, opacity) for extent, mask, color, opacity in layers if extent.meets(box)]
         hiding = [
             i
             for i, (mask, part, _, opacity) in enumerate(coats)

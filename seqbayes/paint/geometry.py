@@ -51,6 +51,9 @@ class Box(NamedTuple):
     def placed(self, x: float, y: float, scale: float = 1.0) -> "Box":
         return Box(x + scale * self.left, y + scale * self.top, x + scale * self.right, y + scale * self.bottom)
 
+    def meets(self, other: "Box") -> bool:
+        return self[0] < other[2] and other[0] < self[2] and self[1] < other[3] and other[1] < self[3]
+
     def __and__(self, other: "Box") -> "Box":
         return Box(max(self[0], other[0]), max(self[1], other[1]), min(self[2], other[2]), min(self[3], other[3]))
 

@@ -1,7 +1,6 @@
 """A film's beats as encoded video: rendered where the cache lacks them, joined without re-encoding."""
 
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from fractions import Fraction
 from itertools import groupby
 from pathlib import Path
@@ -16,7 +15,7 @@ from seqbayes.stage.film import Film
 from seqbayes.video.encode import encode
 from seqbayes.video.fingerprint import Fingerprints
 from seqbayes.video.piece import pieces
-from seqbayes.video.pool import encode_all
+from seqbayes.video.pool import Pool
 from seqbayes.video.still import picture
 from seqbayes.video.store import Store
 
@@ -40,18 +39,17 @@ class Reel:
         beats, idles = (tuple(map(_entry, some)) for some in (film.beats, loops))
         self.manifest = Manifest(film.title, film.language, film.background, fps, width, height, beats, idles)
 
-    def render(self, jobs: int, progress: Progress | None = None) -> list[str]:
+    def render(self, pool: Pool, progress: Progress | None = None) -> list[str]:
         """Encode what the store lacks. Returns the ids of the beats that were drawn, in whole or in part."""
         missing = {key: piece for key, piece in self._pieces.items() if self._store.get(key) is None}
         done, total = 0, sum(piece.moving for piece in missing.values())
         if progress and missing:
             progress(done, total)
-        with closing(encode_all(missing, jobs)) as results:
-            for key, packets in results:
-                self._store.put(key, packets)
-                done += missing[key].moving
-                if progress:
-                    progress(done, total)
+        for key, packets in pool.encode(missing):
+            self._store.put(key, packets)
+            done += missing[key].moving
+            if progress:
+                progress(done, total)
         return [beat_id for beat_id, keys in self.keys.items() if not missing.keys().isdisjoint(keys)]
 
     def write_video(self, beats: Sequence[Entry], path: Path) -> None:

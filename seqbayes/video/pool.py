@@ -4,10 +4,11 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Generator, Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from queue import SimpleQueue
+from typing import Self
 
 import cloudpickle
 
@@ -28,18 +29,40 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def encode_all(pieces: Mapping[str, Piece], jobs: int) -> Generator[tuple[str, list[bytes]], None, None]:
-    """Yield each key with its packets as it is finished. Closing the iterator ends the workers at once."""
-    workers = [_start() for _ in range(min(jobs, len(pieces)))]
-    idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
-    for worker in workers:
-        idle.put(worker)
+class Pool:
+    """Workers start at once, so that they load while the lecture is planned. Leaving the `with` ends them at once."""
 
-    def run(key: str) -> tuple[str, list[bytes]]:
-        worker = idle.get()
+    def __init__(self, jobs: int) -> None:
+        self._workers = [_start() for _ in range(jobs)]
+        self._threads = ThreadPoolExecutor(jobs)
+        self._idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
+        for worker in self._workers:
+            self._idle.put(worker)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for worker in self._workers:
+            worker.kill()
+        self._threads.shutdown()
+        for worker in self._workers:
+            with suppress(OSError), worker:  # closes its pipes and waits for it
+                pass
+
+    def encode(self, pieces: Mapping[str, Piece]) -> Iterator[tuple[str, list[bytes]]]:
+        """Yield each key with its packets as it is finished."""
+        longest_first = sorted(pieces, key=lambda key: -pieces[key].moving)
+        # Only `as_completed` holds the futures, and it lets go of each as it is yielded.
+        for future in as_completed({self._threads.submit(self._run, key, pieces[key]) for key in longest_first}):
+            yield future.result()
+
+    def _run(self, key: str, piece: Piece) -> tuple[str, list[bytes]]:
+        worker = self._idle.get()
         assert worker.stdin and worker.stdout
         try:
-            pickle.dump(cloudpickle.dumps(pieces[key]), worker.stdin)  # by value for a lecturer's own visuals
+            pickle.dump(cloudpickle.dumps(piece), worker.stdin)  # by value for a lecturer's own visuals
             worker.stdin.flush()
             result = pickle.load(worker.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
@@ -49,25 +72,10 @@ def encode_all(pieces: Mapping[str, Piece], jobs: int) -> Generator[tuple[str, l
                 "The next run resumes from the finished beats."
             ) from None
         finally:
-            idle.put(worker)
+            self._idle.put(worker)
         if isinstance(result, Exception):
             raise result
         return key, result
-
-    threads = ThreadPoolExecutor(max(len(workers), 1))
-    try:
-        longest_first = sorted(pieces, key=lambda key: -pieces[key].moving)
-        # Only `as_completed` holds the futures, and it lets go of each as it is yielded.
-        for future in as_completed({threads.submit(run, key) for key in longest_first}):
-            yield future.result()
-    finally:
-        threads.shutdown(wait=False, cancel_futures=True)
-        for worker in workers:
-            worker.kill()
-        threads.shutdown()
-        for worker in workers:
-            with suppress(OSError), worker:  # closes its pipes and waits for it
-                pass
 
 
 def _start() -> "subprocess.Popen[bytes]":

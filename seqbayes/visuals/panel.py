@@ -65,7 +65,10 @@ class Panel:
 
     def points(self, x: ArrayLike, y: ArrayLike) -> Array:
         """Frame positions, with a last axis of length 2."""
-        return np.stack(np.broadcast_arrays(self.across(x), self.down(y)), axis=-1)
+        across, down = self.across(x), self.down(y)
+        points = np.empty((*np.broadcast(across, down).shape, 2))
+        points[..., 0], points[..., 1] = across, down
+        return points
 
     @property
     def gain(self) -> Array:

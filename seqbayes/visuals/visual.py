@@ -35,6 +35,8 @@ class Visual(ABC):
 
 def faded(marks: Iterable[Mark], opacity: float) -> list[Mark]:
     """The marks that still show at an opacity. At 0 a generator is not even started."""
+    if opacity == 1:
+        return [mark for mark in marks if mark.opacity > 0]
     return [mark.faded(opacity) for mark in marks if mark.opacity > 0] if opacity > 0 else []
 
 
