@@ -26,6 +26,12 @@ gallery: .venv/installed
 .venv/installed: pyproject.toml
 	@sh system-packages.sh "$(PYTHON)"
 	$(RUN) -c "import pip" 2>/dev/null || "$(PYTHON)" -m venv .venv
+	@# pycairo's build fails if Python's path holds an apostrophe, so there it is built in a temporary environment.
+	@case "$$(pwd -P)" in *\'*) \
+		scratch=$$(mktemp -d) && trap 'rm -r "$$scratch"' EXIT && "$(PYTHON)" -m venv "$$scratch" && \
+		"$$scratch/bin/python" -m pip wheel --disable-pip-version-check --wheel-dir "$$scratch" pycairo && \
+		$(RUN) -m pip install --disable-pip-version-check "$$scratch"/*.whl;; \
+	esac
 	$(RUN) -m pip install --disable-pip-version-check -e .
 	@touch $@
 
