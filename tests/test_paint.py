@@ -213,3 +213,9 @@ def test_a_fraction_bar_has_the_same_relative_weight_at_every_size():
 def test_japanese_is_never_a_row_of_placeholder_boxes(font):
     ((_, run),) = typeset(literal("講義のー。"), font).runs
     assert len({glyph.outline for glyph in run.glyphs}) == 5
+
+
+def test_japanese_without_a_japanese_font_is_refused(monkeypatch):
+    monkeypatch.setattr("seqbayes.paint.typeset._compiler", lambda system: typst.Compiler(ignore_system_fonts=True))
+    with pytest.raises(LectureError, match=r"逐次.*fonts-noto-cjk"):
+        typeset(literal("逐次 (no such font)"))

@@ -109,7 +109,7 @@ def _markup(names: list[str], symbols: Mapping[str, Symbol]) -> str:
             text += " #h(0.09em)" * (previous in symbols or previous.startswith("^"))  # air between factors
             text += f" tag(#{tag}, {base})" + (f"_tag(#{tag}, {sub})" if sub else "")
         elif word in "{/}":
-            text += {"{": f" #h(0.2em) tag(#{tag}, frac(", "/": ",", "}": "))"}[word]
+            text += {"{": f" #h(0.4em) tag(#{tag}, frac(", "/": ",", "}": "))"}[word]
         else:
             before = "^" if word.startswith("^") else " lr(" if word == "(" else " "
             text += f"{before}tag(#{tag}, {_SIGNS[word]})" + ")" * (word == ")")
