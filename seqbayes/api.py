@@ -13,6 +13,7 @@ from PIL.Image import Image
 
 from seqbayes.errors import LectureError, RenderError
 from seqbayes.export.publish import FORMATS, check_folder, publish
+from seqbayes.lecture.files import expanded
 from seqbayes.lecture.lecture import Lecture
 from seqbayes.lecture.messages import unknown
 from seqbayes.resources import ASSETS
@@ -64,7 +65,7 @@ def render(
         raise unknown("format", name, FORMATS)
     if jobs is not None and not 1 <= jobs <= 256:
         raise LectureError(f"jobs: expected a number from 1 to 256, not {jobs}.")
-    folder = Path(folder or Path("out", lecture.name)).expanduser()
+    folder = expanded(Path(folder or Path("out", lecture.name)))
     check_folder(folder)
     with _store(cache) as store:
         with Pool(jobs or min(cores(), 16)) as pool:
@@ -103,7 +104,11 @@ def plan(lecture: Lecture, quality: str = "h", scene: str | None = None) -> Film
 @contextmanager
 def _store(cache: bool) -> Iterator[Store]:
     cap = cache_cap()
-    with nullcontext(cache_folder()) if cache else TemporaryDirectory(prefix="seqbayes-") as folder:
+    try:
+        place = nullcontext(cache_folder()) if cache else TemporaryDirectory(prefix="seqbayes-")
+    except RuntimeError:
+        raise LectureError(f"cache: there is no home folder to keep it in. {_ELSEWHERE}") from None
+    with place as folder:
         store = Store(Path(folder))
         try:
             check_folder(store.folder)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from io import TextIOWrapper
 from pathlib import Path
 
-from seqbayes.errors import LectureError, RenderError
+from seqbayes.errors import LectureError, RenderError, tell
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -20,13 +20,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         getattr(commands, f"run_{options.command}")(options)
     except (LectureError, RenderError) as error:
-        print(f"seqbayes: {error}", file=sys.stderr)
+        tell(str(error))
         return 2 if isinstance(error, LectureError) else 1
     except KeyboardInterrupt:
-        print("seqbayes: stopped. The next render resumes from the finished beats.", file=sys.stderr)
+        tell("stopped. The next render resumes from the finished beats.")
         return 130
-    except BrokenPipeError:  # as after `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        if os.environ.get("SEQBAYES_TRACEBACK"):
+            raise
+        cause = " ".join(f"{type(error).__name__}: {error}".split()).rstrip(".:")
+        tell(f"failed with {cause}. SEQBAYES_TRACEBACK=1 shows where.")
+        return 1
     return 0
 
 

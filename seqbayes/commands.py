@@ -4,13 +4,13 @@ import sys
 import time
 import traceback
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import seqbayes
-from seqbayes.errors import LectureError, RenderError
+from seqbayes.errors import LectureError, RenderError, silence, tell
+from seqbayes.lecture.files import expanded
 from seqbayes.lecture.lecture import Lecture, locate, parse_setting, presets
 from seqbayes.resources import SCENES, names
 
@@ -23,19 +23,21 @@ def run_render(options: Namespace) -> None:
 
 
 def run_still(options: Namespace) -> None:
-    lecture, path = _lecture(options), options.output
+    from seqbayes.export.folder import scratch_file
+
+    lecture, path = _lecture(options), expanded(options.output)
     if path.suffix.lower() != ".png":
         raise LectureError(f"{path}: a still is a PNG file, so its name must end in .png")
     with _playing(lecture):
         image = seqbayes.still(lecture, options.beat, quality=options.quality)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=path.parent, prefix=".seqbayes-") as scratch:
-            image.save(whole := Path(scratch, "still.png"), compress_level=3)
+        with scratch_file(path.parent) as whole:
+            image.save(whole, "PNG", compress_level=3)
             whole.replace(path)
     except OSError as error:
         raise LectureError(f"could not write {path}: {error.strerror or error}") from error
-    print(path)
+    _print(path)
 
 
 def run_table(options: Namespace) -> None:
@@ -46,31 +48,31 @@ def run_table(options: Namespace) -> None:
         raise LectureError("--scene: a table reports one scene")
     problem = lecture.scenes[0][1] if options.scene else lecture.problem
     text = table(problem, options.at, options.format)
-    _tell(problem.messages)
-    print(text.rstrip("\n"))
+    tell(*problem.messages)
+    _print(text.rstrip("\n"))
 
 
 def run_init(options: Namespace) -> None:
     from seqbayes.lecture.template import write_template
 
-    write_template(options.preset, options.output)
-    print(options.output)
+    write_template(options.preset, path := expanded(options.output))
+    _print(path)
 
 
 def run_list(options: Namespace) -> None:
     if not (options.lecture or options.scene or options.set or options.data or options.x or options.t):
-        print("Presets:", *(f"  {name:12} {summary}" for name, summary in presets().items()), sep="\n")
-        print("Scenes:", *(f"  {name:12} {_summary(name)}" for name in names(SCENES, ".py")), sep="\n")
+        _print("Presets:", *(f"  {name:12} {summary}" for name, summary in presets().items()))
+        _print("Scenes:", *(f"  {name:12} {_summary(name)}" for name in names(SCENES, ".py")))
         return
     lecture = _lecture(options)
     with _playing(lecture):
         film, frame = seqbayes.plan(lecture, options.quality), 0
     for beat in film.beats:
-        print(
+        _print(
             f"{_clock(frame / film.quality.fps)} {beat.frames / film.quality.fps:5.1f} s  {beat.id:24} {beat.caption}"
         )
         frame += beat.frames
-    print(f"{_clock(frame / film.quality.fps)} in all")
+    _print(f"{_clock(frame / film.quality.fps)} in all")
 
 
 def _lecture(options: Namespace) -> Lecture:
@@ -86,7 +88,7 @@ def _lecture(options: Namespace) -> Lecture:
 @contextmanager
 def _playing(lecture: Lecture) -> Iterator[None]:
     """Tell what reading the lecture found. A fault in a scene file of the lecturer's own then counts as bad input."""
-    _tell(dict.fromkeys(message for _, problem in lecture.scenes for message in problem.messages))
+    tell(*dict.fromkeys(message for _, problem in lecture.scenes for message in problem.messages))
     try:
         yield
     except (LectureError, RenderError):
@@ -122,9 +124,9 @@ def _render(lecture: Lecture, options: Namespace) -> None:
             progress=lambda drawn, total: bar.update(task, completed=drawn, total=total),
         )
     took = time.perf_counter() - started
-    _tell([*done.messages, f"{_clock(done.seconds).strip()} of film in {took:.1f} s; {len(done.redrawn)} beats drawn"])
+    tell(*done.messages, f"{_clock(done.seconds).strip()} of film in {took:.1f} s; {len(done.redrawn)} beats drawn")
     folder = done.video.parent
-    print(*dict.fromkeys(folder / path.relative_to(folder).parts[0] for path in done.files), sep="\n", flush=True)
+    _print(*dict.fromkeys(folder / path.relative_to(folder).parts[0] for path in done.files))
 
 
 def _watch(options: Namespace) -> None:
@@ -138,8 +140,8 @@ def _watch(options: Namespace) -> None:
             seen = _stamps(files) | {path: stamp for path, stamp in seen.items() if path in files}
             _render(lecture, options)
         except (LectureError, RenderError) as error:
-            _tell([str(error)])
-        _tell(["watching for changes; Ctrl-C stops"])
+            tell(str(error))
+        tell("watching for changes; Ctrl-C stops")
         while _stamps(files) == seen:
             time.sleep(0.2)
         time.sleep(0.1)  # an editor may save in more than one step
@@ -162,6 +164,11 @@ def _clock(seconds: float) -> str:
     return f"{minutes:2}:{tenths / 10:04.1f}"
 
 
-def _tell(messages: Iterable[str]) -> None:
-    for message in messages:
-        print(f"seqbayes: {message}", file=sys.stderr, flush=True)
+def _print(*lines: object) -> None:
+    """Print results. A reader may leave early, as `head` does; any other failure to write is one."""
+    try:
+        print(*lines, sep="\n", flush=True)
+    except OSError as error:
+        silence(sys.stdout)
+        if not isinstance(error, BrokenPipeError):
+            raise RenderError(f"could not write the output: {error.strerror or error}") from error

@@ -1,5 +1,9 @@
 """The errors that users see as one message, without a traceback."""
 
+import os
+import sys
+from typing import TextIO
+
 
 class LectureError(ValueError):
     """Bad input. The message names the setting or file; the command exits with status 2."""
@@ -7,3 +11,17 @@ class LectureError(ValueError):
 
 class RenderError(RuntimeError):
     """Good input that could not be rendered, as when a worker is killed. The command exits with status 1."""
+
+
+def tell(*messages: str) -> None:
+    """Print each on standard error. The work goes on if nobody is reading."""
+    try:
+        for message in messages if sys.stderr else ():
+            print(f"seqbayes: {message}", file=sys.stderr, flush=True)
+    except OSError:
+        silence(sys.stderr)
+
+
+def silence(stream: TextIO) -> None:
+    """Discard whatever is written to a broken stream, or Python would fail on it again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

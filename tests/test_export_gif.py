@@ -61,3 +61,20 @@ def test_a_gif_over_the_limit_is_made_coarser_and_no_shorter(tmp_path, monkeypat
     monkeypatch.setattr(gif, "LIMIT", 100)
     with pytest.raises(RenderError, match="update is too long"):
         publish(footage, ["gif"], tmp_path)
+
+
+def test_a_long_scene_is_sampled_by_no_more_stills_than_a_shorter_one(tmp_path):
+    class Counting(FakeFootage):
+        stills = 0
+
+        def last_frame(self, beat):
+            self.stills += 1
+            return super().last_frame(beat)
+
+    counts = []
+    for length in (40, 80):
+        footage = Counting(beats=tuple(replace(MANIFEST.beats[0], id=f"update.{k}", frames=3) for k in range(length)))
+        gif.write(footage, tmp_path)
+        assert sum(delay for _, delay, _ in timeline(tmp_path / "update.gif")) == 200 * length
+        counts.append(footage.stills)
+    assert counts[0] == counts[1]

@@ -17,7 +17,7 @@ from seqbayes.paint.shapes import Plate
 from seqbayes.resources import ASSETS, names
 from seqbayes.stage.beat import Move, Quality, marks
 from seqbayes.stage.film import write_film
-from seqbayes.video.encode import encode
+from seqbayes.video.encode import _Picture, encode
 from seqbayes.video.footage import Reel
 from seqbayes.video.piece import Piece, pieces
 from seqbayes.video.pool import Pool
@@ -78,8 +78,27 @@ def test_the_mp4_is_the_kind_that_plays_everywhere(rendered):
         assert (codec.name, codec.profile, codec.pix_fmt) == ("h264", "High", "yuv420p")
         assert (codec.width, codec.height, stream.average_rate) == SMALL
         frame = next(container.decode(stream))
-        # In ITU-T H.273, 1 means BT.709; to FFmpeg a range of 1 is the limited one.
-        assert (codec.color_primaries, codec.color_trc, frame.colorspace, frame.color_range) == (1, 1, 1, 1)
+        # In ITU-T H.273, 1 means BT.709 and 13 sRGB; to FFmpeg a range of 1 is the limited one.
+        assert (codec.color_primaries, codec.color_trc, frame.colorspace, frame.color_range) == (1, 13, 1, 1)
+
+
+def test_chroma_is_tagged_as_centred_where_the_converter_puts_it(rendered):
+    """The position is read from the stream's parameter set by FFmpeg's own tracer."""
+    chroma = []
+    for column in (30, 31):
+        rgba, picture = np.zeros((64, 64, 4), np.uint8), _Picture(64, 64)
+        rgba[:, column, 2] = 255
+        picture.update(rgba, [Box(0, 0, 64, 64)])
+        chroma.append(picture.planes[1][8].tolist())
+    assert chroma[0] == chroma[1] != [128] * 32  # both pixels of a block count alike
+    av.logging.set_level(av.logging.INFO)
+    try:
+        with av.open(rendered[1]) as container, av.logging.Capture() as log:
+            av.BitStreamFilterContext("trace_headers", container.streams.video[0])
+    finally:
+        av.logging.set_level(None)
+    positions = [text.split()[-1] for _, _, text in log if "chroma_sample_loc_type" in text]
+    assert positions == ["1", "1"]  # H.264 figure E-1: midway between the four luma samples
 
 
 def test_the_index_comes_before_the_video(rendered):

@@ -7,13 +7,13 @@ Paths always come from listing the folder and never from the record, so a doctor
 import json
 import os
 import shutil
-import tempfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
+from uuid import uuid4
 
 from filelock import FileLock
 
@@ -34,11 +34,23 @@ class Stamp(NamedTuple):
     edition: str  # equal for files made from the same film
 
 
+@contextmanager
+def scratch_file(folder: Path) -> Iterator[Path]:
+    """An empty hidden file. In a folder that Windows protects, `tempfile` would try two billion other names."""
+    path = folder / f".seqbayes-{uuid4().hex}"
+    path.touch(exist_ok=False)
+    try:
+        yield path
+    finally:
+        path.unlink(missing_ok=True)
+
+
 def check_folder(folder: Path) -> None:
     """Refuse a folder that cannot be made or written to. Nothing is left behind."""
     try:
         nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
-        tempfile.TemporaryFile(dir=nearest).close()
+        with scratch_file(nearest):
+            pass
     except (OSError, ValueError) as error:
         raise LectureError(f"cannot write to {folder}: {getattr(error, 'strerror', error)}") from error
 

@@ -16,6 +16,7 @@ from seqbayes.export.palette import fit_palette
 from seqbayes.export.patches import encode, indexed, patch
 
 LIMIT = 10_000_000  # bytes
+_STILLS = 32  # the most that are kept of a scene, to fit its palette and forecast its size
 
 
 class Grade(NamedTuple):
@@ -45,7 +46,6 @@ class Clip(NamedTuple):
     path: Path
     frames: int
     effort: dict[int, float]  # for each frame that differs from the one before, its bytes over a key frame's
-    still: Image.Image
 
     def samples(self, stride: int) -> set[int]:
         """The first frame, and the last moving one of every `stride`, so that each pause shows its own frame."""
@@ -53,9 +53,12 @@ class Clip(NamedTuple):
 
 
 def write(footage: Footage, folder: Path) -> None:
-    for scene, beats in groupby(footage.manifest.beats, lambda beat: beat.scene):
-        clips = [_clip(footage, beat, folder / f"beat-{number}.mp4") for number, beat in enumerate(beats)]
-        (folder / f"{scene}.gif").write_bytes(_best(scene, clips, footage.manifest.fps))
+    for scene, group in groupby(footage.manifest.beats, lambda beat: beat.scene):
+        beats = list(group)
+        clips = [_clip(footage, beat, folder.absolute() / f"beat-{number}.mp4") for number, beat in enumerate(beats)]
+        count = min(len(beats), _STILLS)
+        stills = [_shrunk(footage.last_frame(beats[k * len(beats) // count]), GRADES[0]) for k in range(count)]
+        (folder / f"{scene}.gif").write_bytes(_best(scene, clips, stills, footage.manifest.fps))
         for clip in clips:
             clip.path.unlink()
 
@@ -68,7 +71,7 @@ def _clip(footage: Footage, beat: Entry, path: Path) -> Clip:
     repeat = min(min(sizes) + 1, 20 + footage.manifest.width * footage.manifest.height // 25_000)
     whole = max(sizes)
     effort = {index: size / whole for index, size in enumerate(sizes) if size > repeat}
-    return Clip(path, beat.frames, effort, _shrunk(footage.last_frame(beat), GRADES[0]))
+    return Clip(path, beat.frames, effort)
 
 
 def _shrunk(image: Image.Image, grade: Grade) -> Image.Image:
@@ -76,15 +79,17 @@ def _shrunk(image: Image.Image, grade: Grade) -> Image.Image:
     return image.resize((width, round(image.height * width / image.width)), Image.Resampling.BOX)
 
 
-def _best(scene: str, clips: Sequence[Clip], fps: int) -> bytes:
+def _best(scene: str, clips: Sequence[Clip], samples: Sequence[Image.Image], fps: int) -> bytes:
     """Encode the best grade that is forecast to fit. If it does not, scale the forecasts by the error and go on."""
     correction = 1.2  # a second encoding costs more than a cautious first
     for grade in GRADES:
-        stills = [_shrunk(clip.still, grade) for clip in clips]
+        stills = [_shrunk(sample, grade) for sample in samples]
         palette = fit_palette(stills, grade.colors)
         stride = max(1, round(fps / grade.rate))
-        costs = (len(patch(None, indexed(still, palette), 0)) for still in stills)
-        forecast = sum(cost * _whole_frames(clip, stride) for clip, cost in zip(clips, costs, strict=True))
+        costs = [len(patch(None, indexed(still, palette), 0)) for still in stills]
+        forecast = sum(
+            costs[k * len(costs) // len(clips)] * _whole_frames(clip, stride) for k, clip in enumerate(clips)
+        )
         if forecast * correction < LIMIT or grade == GRADES[-1]:
             end = round(100 * sum(clip.frames for clip in clips) / fps)
             gif = b"".join(encode(_timed(clips, stills[0].size, stride, fps), end, palette))

@@ -1,5 +1,6 @@
 """Write a rendered lecture to a folder, in the formats asked for."""
 
+import logging
 import zlib
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ __all__ = ["FORMATS", "Published", "check_folder", "publish"]
 
 # Each is a module of this package with `write(footage, folder)`, imported only when it is asked for.
 FORMATS = ("mp4", "clips", "pptx", "html", "gif", "pdf")
+
+logging.getLogger("pikepdf").setLevel(logging.WARNING)  # Manim sends every library's chatter to standard output
 
 
 @dataclass(frozen=True)

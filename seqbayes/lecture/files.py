@@ -9,6 +9,16 @@ from seqbayes.errors import LectureError
 from seqbayes.lecture.kinds import MAX_FILE_BYTES
 
 _MAX_TOML_BYTES = 6_000_000  # room for as many typed points as a data file may have rows
+_DEEPEST = 16
+_DEEP_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{_DEEPEST}}}""", re.ASCII)
+
+
+def expanded(path: Path) -> Path:
+    """With a leading ~ or ~name replaced by that home folder."""
+    try:
+        return path.expanduser()
+    except RuntimeError:
+        raise LectureError(f"{path}: there is no home folder for {path.parts[0]}.") from None
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -29,9 +39,19 @@ def read_toml(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError:
         raise LectureError("This is not UTF-8 text. Save it as UTF-8, which TOML requires.") from None
     try:
-        return tomllib.loads(text)
+        return parse_toml(text)
+    except LectureError:
+        raise
     except (ValueError, RecursionError) as error:
         raise LectureError(f"This is not valid TOML: {error}.{_hint(text, str(error))}") from None
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """The parser's time and memory grow as the square of a key's depth, so a deep key is refused first."""
+    if deep := _DEEP_KEY.search(text):
+        line = text.count("\n", 0, deep.start()) + 1
+        raise LectureError(f"A key on line {line} has more than {_DEEPEST} dotted parts, which is the limit.")
+    return tomllib.loads(text)
 
 
 def _hint(text: str, error: str) -> str:

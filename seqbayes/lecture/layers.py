@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
+from seqbayes.lecture.files import expanded
 from seqbayes.lecture.keys import RIVALS, Layer
 from seqbayes.lecture.kinds import is_theme_file
 
@@ -69,4 +70,4 @@ def anchored(layer: Layer, folder: Path) -> Layer:
 
 
 def _expanded(path: Path) -> Path:
-    return path.expanduser() if path.parts[:1] == ("~",) else path
+    return expanded(path) if path.parts[:1] == ("~",) else path

@@ -20,10 +20,11 @@ from seqbayes.video.quantiser import FINEST, coarsest_quantiser
 
 # One reference frame, no reordering and no look-ahead: each frame comes out as it goes in, and a "nothing changed"
 # frame differs from the next only in a counter that wraps at 16. x264 keeps quantisers between those of its P and B
-# frames, so `pbratio` makes room for the coarser ones although there are no B frames.
+# frames, so `pbratio` makes room for the coarser ones although there are no B frames. The tags describe our pixels:
+# sRGB, with each chroma sample at the centre of its 2 × 2 block.
 _X264 = (
     f"qp={FINEST}:ipratio=1:pbratio=4:keyint=infinite:scenecut=0:bframes=0:ref=1:weightp=0:threads=1:cabac=1:8x8dct=1:"
-    "deblock=2,2:partitions=i8x8:colorprim=bt709:transfer=bt709:colormatrix=bt709:fullrange=off"
+    "deblock=2,2:partitions=i8x8:colorprim=bt709:transfer=iec61966-2-1:colormatrix=bt709:fullrange=off:chromaloc=1"
 )
 _COUNTER = 16
 _TILE = 16  # conversions are rounded out to tiles, so that few sizes recur and their converters can be kept

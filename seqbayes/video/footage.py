@@ -55,7 +55,8 @@ class Reel:
     def write_video(self, beats: Sequence[Entry], path: Path) -> None:
         width, height, fps = self.film.quality
         tick = Fraction(1, fps)
-        with av.open(str(path), "w", format="mp4", container_options={"movflags": "+faststart"}) as container:
+        name = str(path.absolute())  # FFmpeg takes what stands before a colon in a relative path for a protocol
+        with av.open(name, "w", format="mp4", container_options={"movflags": "+faststart"}) as container:
             stream = container.add_mux_stream("h264", fps, width=width, height=height, time_base=tick)
             if len(chapters := _chapters(beats, tick)) > 1:
                 container.set_chapters(chapters)

@@ -84,5 +84,7 @@ def _start() -> "subprocess.Popen[bytes]":
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=os.environ | _ENVIRONMENT,
-        start_new_session=True,  # Ctrl-C is for the parent, which ends them
+        # Ctrl-C is for the parent, which ends them. Each system ignores the other's way of saying so.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )

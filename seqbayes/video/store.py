@@ -17,6 +17,7 @@ _ABANDONED = 600  # seconds after which a half-written file has no writer
 
 
 def cache_folder() -> Path:
+    """Raises RuntimeError if it would lie in a home folder that does not exist."""
     return Path(os.environ.get("SEQBAYES_CACHE") or user_cache_path("seqbayes")).expanduser() / "pieces"
 
 
@@ -67,7 +68,8 @@ class Store:
         for path, status in sorted(entries, key=lambda entry: -entry[1].st_mtime):
             total += status.st_size
             if total > cap if path.suffix == ".piece" else time.time() - status.st_mtime > _ABANDONED:
-                path.unlink(missing_ok=True)
+                with suppress(FileNotFoundError, PermissionError):  # Windows keeps a file that another render reads
+                    path.unlink()
 
 
 def _checksum(key: str, body: bytes) -> bytes:

@@ -13,11 +13,14 @@ from seqbayes.errors import LectureError, RenderError
 def main() -> None:
     results, sys.stdout = sys.stdout.buffer, sys.stderr
     jobs: SimpleQueue[bytes] = SimpleQueue()
+    # On Windows, loading numpy's libraries examines standard input, and waits for ever if a thread is reading it.
+    pipe = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 
     def listen() -> None:
         try:
             while True:
-                jobs.put(pickle.load(sys.stdin.buffer))
+                jobs.put(pickle.load(pipe))
         finally:
             os._exit(0)  # the pipe closes when the parent ends, however it ends
 
