@@ -35,10 +35,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _parser() -> ArgumentParser:
-    lecture = ArgumentParser(add_help=False)
-    add = lecture.add_argument
-    add("lecture", nargs="?", metavar="LECTURE", help="a TOML file or a preset (default: ./lecture.toml, else prml)")
-    add("--scene", action="append", default=[], metavar="NAME", help="only this scene; repeatable")
+    changes = ArgumentParser(add_help=False)
+    add = changes.add_argument
     add(
         "--set",
         action="append",
@@ -46,9 +44,14 @@ def _parser() -> ArgumentParser:
         metavar="KEY=VALUE",
         help="change a setting, as in model.alpha=5; repeatable",
     )
-    add("--data", type=Path, metavar="FILE", help="observations from a CSV, TSV, text or xlsx file")
+    add("--data", type=Path, metavar="FILE", help="observations from a CSV, TSV, text, xlsx, xls or ods file")
     add("--x", metavar="COLUMN", help="the input's column: its name, or its number from 1")
     add("--t", metavar="COLUMN", help="the target's column")
+
+    lecture = ArgumentParser(add_help=False, parents=[changes])
+    add = lecture.add_argument
+    add("lecture", nargs="?", metavar="LECTURE", help="a TOML file or a preset (default: ./lecture.toml, else prml)")
+    add("--scene", action="append", default=[], metavar="NAME", help="only this scene; repeatable")
     add("-q", "--quality", choices="lmhk", default="h", help="480p15, 720p30, 1080p60 (default) or 2160p60")
 
     parser = ArgumentParser(prog="seqbayes", description="Lecture animations of sequential Bayesian linear regression.")
@@ -73,8 +76,8 @@ def _parser() -> ArgumentParser:
     add("--at", action="append", default=[], type=float, metavar="X", help="also predict at this x; repeatable")
     add("--format", choices=("text", "csv", "json"), default="text")
 
-    add = command("init", "write a commented lecture file to edit").add_argument
-    add("preset", nargs="?", default="prml", metavar="PRESET")
+    add = command("init", "write a commented lecture file to edit", changes).add_argument
+    add("preset", nargs="?", metavar="PRESET", help="start from this preset, not from the defaults")
     add("-o", "--output", type=Path, default=Path("lecture.toml"), metavar="FILE")
 
     command("list", "list the presets and scenes, or a lecture's beats with their times", lecture)

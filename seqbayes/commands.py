@@ -55,7 +55,11 @@ def run_table(options: Namespace) -> None:
 def run_init(options: Namespace) -> None:
     from seqbayes.lecture.template import write_template
 
-    write_template(options.preset, path := expanded(options.output))
+    given = {"data.file": options.data, "data.x": options.x, "data.t": options.t}
+    changes = {key: value for key, value in given.items() if value is not None} | dict(map(parse_setting, options.set))
+    if changes:  # whatever is wrong with them is said now, and no file is left to block a second try
+        tell(*Lecture.load(options.preset or "prml").vary(changes).problem.messages)
+    write_template(options.preset, path := expanded(options.output), changes)
     _print(path)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from seqbayes_core.basis import Basis
+from seqbayes_core.basis import Basis, Polynomial
 from seqbayes_core.belief import Belief
 from seqbayes_core.linalg import Array
 
@@ -45,6 +45,36 @@ class Model:
     def curve(self, weights: Array, x: ArrayLike) -> Array:
         """y(x, w), of shape (N,) for weights (M,) and (K, N) for weights (K, M)."""
         return self.t_scale.to_user(weights @ self.features(x).T)
+
+    def weights_to_user(self, weights: Array) -> Array:
+        """The same curve's weights in the units of t and, for a polynomial, on powers of the user's x."""
+        user = self._directions_to_user(weights)
+        user[..., 0] += self.t_scale.centre
+        return user
+
+    def weights_to_model(self, weights: Array) -> Array:
+        """The inverse of `weights_to_user`."""
+        scaled = self._substitute(weights, self.x_scale.centre, self.x_scale.unit)
+        scaled[..., 0] -= self.t_scale.centre
+        return scaled / self.t_scale.unit
+
+    def coefficients(self, belief: Belief) -> tuple[Array, Array]:
+        """The mean and standard deviation of each weight, in the units of `weights_to_user`."""
+        return self.weights_to_user(belief.mean), np.hypot.reduce(self._directions_to_user(belief.factor.T), initial=0)
+
+    def _directions_to_user(self, weights: Array) -> Array:
+        centre, unit = self.x_scale.centre, self.x_scale.unit
+        return self.t_scale.unit * self._substitute(weights, -centre / unit, 1 / unit)
+
+    def _substitute(self, weights: Array, a: float, b: float) -> Array:
+        """The coefficients of p(a + bx), by Horner's rule. Other bases move with the scale of x, so keep theirs."""
+        if not isinstance(self.basis, Polynomial):
+            return np.array(weights, dtype=np.float64)
+        result = np.zeros(weights.shape)
+        for j in reversed(range(weights.shape[-1])):
+            result[..., 1:] = a * result[..., 1:] + b * result[..., :-1]
+            result[..., 0] = a * result[..., 0] + weights[..., j]
+        return result
 
     def observe(self, belief: Belief, x: ArrayLike, t: ArrayLike) -> Belief:
         return belief.update(self.features(x), self.t_scale.to_model(t), self.beta)

@@ -122,7 +122,8 @@ def test_years_as_column_names(read):
         ("Exports\nid,2019,2020\n7,1,2\n8,3,4\n", [1, 3], "the header"),
         (",2019,2020\n0,1,2\n1,3,4\n", [1, 3], "the header"),
         ("Gauss,1801,1855\nNoether,1907,1935\n", [1801, 1907], "an observation"),
-        ("dose,10,20\n7,1,2\n8,3,4\n", [10, 1, 3], "an observation"),
+        ("dose,10,20\n7,1,2\n8,3,4\n", [1, 3], "the header"),
+        ("a,10,20\nb,1,2\nc,3,4\n", [10, 1, 3], "an observation"),
     ],
 )
 def test_a_first_row_that_could_be_a_header_is_never_read_silently(read, text, x, role):
@@ -140,7 +141,7 @@ def test_skipped_rows_are_counted(read):
     problem = read("a b\n1 2\n2 -99.990\n3 NA\n4 ?\n5 6\n", missing=[-99.99, "?"])
     assert problem.x.tolist() == [1, 5]
     assert "read 2 rows; skipped 3 rows" in problem.messages[0]
-    assert "lines 3, 4, 5" in problem.messages[0]
+    assert "lines 3 to 5" in problem.messages[0]
 
 
 @pytest.mark.parametrize(
@@ -197,7 +198,7 @@ def test_a_cell_that_is_not_a_number_is_named(read, cell, line):
         ("", {}, "empty"),
         ("speed,dist\n", {}, "no rows"),
         (bytes(range(256)) * 4, {}, "binary"),
-        (b"\xd0\xcf\x11\xe0" + bytes(64), {}, r"old \.xls"),
+        (b"\xd0\xcf\x11\xe0" + bytes(64), {}, "damaged or has a password"),
         ("x\n1\n2\n", {}, "only one column"),
         ("rownames,speed,dist\n1,4,2\n", {}, '--x and --t.*1 "rownames", 2 "speed", 3 "dist"'),
         (CLEAN, {"x": "sped"}, 'no column "sped".*Did you mean "speed"'),

@@ -65,6 +65,8 @@ def test_n_keeps_the_first_after_ordering(blank):
         ("gaussian", 64, "sine", False),
         ("fourier", 7, "sine", True),
         ("fourier", 3, "sine", False),
+        ("polynomial", 2, "abs", True),
+        ("sigmoid", 4, "step", True),
     ],
 )
 def test_true_weights_exist_only_where_they_draw_the_truth(blank, standardize, basis, size, truth, expressible):
@@ -151,7 +153,7 @@ def test_variants_share_the_observations(blank):
     for data in ({}, {"points": [[0, 1], [1, 0], [2, 5], [3, 3]], "n": 3}):
         ((_, base),) = blank.vary({"variant": variants, "data": data}).only("compare").scenes
         noisy, backwards = base.variants
-        assert (noisy.label, noisy.model.beta, backwards.prior.size) == ("Noisy", 0.25, 7)
+        assert (noisy.label, noisy.model.noise_variance, backwards.prior.size) == ("Noisy", pytest.approx(4), 7)
         assert_array_equal([noisy.x, noisy.t], [base.x, base.t])
         assert_array_equal([backwards.x[::-1], backwards.t[::-1]], [base.x, base.t])
 

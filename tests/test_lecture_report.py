@@ -14,7 +14,8 @@ from numpy.testing import assert_allclose
 from seqbayes.errors import LectureError
 from seqbayes.lecture.keys import fields, takes
 from seqbayes.lecture.lecture import Lecture, presets
-from seqbayes.lecture.report import table, write_template
+from seqbayes.lecture.report import table
+from seqbayes.lecture.template import write_template
 
 # The mean and (S₀₀, S₀₁, S₁₁) after each of the six points, as computed by R 4.2.2.
 FROM_R = [
@@ -97,7 +98,9 @@ def test_the_template_shows_every_setting(tmp_path):
 @pytest.mark.parametrize("key", fields())
 def test_each_example_in_the_template_is_valid(tmp_path, monkeypatch, key):
     monkeypatch.chdir(tmp_path)
-    Path("data.csv").write_text("1,2\n3,5\n4,4\n")
+    Path("data.csv").write_text(
+        "name,1,2,4\nPeru,2,5,4\n" if key == "data.row" else "x,t,species,age\n1,2,Adelie,30\n3,5,Adelie,40\n"
+    )
     (example,) = fields()[key].examples
     lecture = Lecture.load("prml").vary({key: example})
     if key != "data.date_format":  # these x are not dates

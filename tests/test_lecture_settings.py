@@ -173,6 +173,12 @@ def test_parse_setting(text, value):
     ("text", "message"),
     [
         ("model.alpah = 1", "Did you mean model.alpha"),
+        ("model.prior_std = 1", "Did you mean model.prior_sd"),
+        ("model.Noise-SD = 1", "Did you mean model.noise_sd"),
+        ("model = { alpha = 1, prior_sd = 1 }", "model.alpha and model.prior_sd conflict"),
+        ("model = { size = 3, prior_sd = [1, 1] }", "model.prior_sd needs 3"),
+        ("model.prior_sd = [1, 0]", "model.prior_sd must be"),
+        ("model.prior_sd = 1e-320", "model.prior_sd"),
         ("modle.alpha = 1", "Did you mean model.alpha"),
         ("alpha = 1", "Did you mean model.alpha"),
         ("[model]\nseed = 1", "Did you mean seed"),
@@ -208,7 +214,7 @@ def test_parse_setting(text, value):
         ("model.noise_sd = 1e-200", "model.noise_sd"),
         ("model.alpha = 1e-300", "model.alpha"),
         ("data.truth = [1e308, 1e308]", "data.truth"),
-        ("version = 2", "version 2.*Upgrade"),
+        ("version = 3", "version 3.*Upgrade"),
         ("title = Bayes", r"talk\.toml.*line 1.*quotes"),
         ('[scene]\nname = "update"', "double brackets"),
         ('[[scenes]]\nname = "update"', "Did you mean scene"),
@@ -224,6 +230,46 @@ def test_parse_setting(text, value):
 def test_bad_input_is_named(text, message):
     with pytest.raises(LectureError, match=message):
         _ = load(text).scenes
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        "model.tau",
+        "model.theta",
+        "model.noise_var",
+        "model.order",
+        "model.noise",
+        "model.sigma",
+        "data.y",
+        "view.y_range",
+    ],
+)
+def test_no_guess_changes_a_settings_meaning(key):
+    with pytest.raises(LectureError, match="Choose from") as error:
+        Lecture.load("prml").vary({key: 2})
+    assert "Did you mean" not in str(error.value)
+
+
+@pytest.mark.parametrize("key", ['captions."update.prior"', "captions.'update.prior'", '"captions".update."prior"'])
+def test_a_key_may_be_quoted_as_in_toml(key):
+    for changes in ({key: "1.50"}, dict([parse_setting(f"{key}=1.50")])):
+        assert Lecture.load("prml").vary(changes).problem.settings.captions == {"update.prior": "1.50"}
+
+
+@pytest.mark.parametrize(
+    ("text", "nearer"),
+    [
+        ('colors.background = "#fff"', "light"),
+        ('colors.background = "#fdf6e3"', "light"),
+        ('theme = "light"\ncolors.background = "#002"', "dark"),
+        ('theme = "paper.toml"', "light"),
+    ],
+)
+def test_unstated_colours_come_from_the_theme_with_the_nearer_background(text, nearer):
+    Path("paper.toml").write_text('background = "#eeeeee"')
+    found, theme = load(text).problem.colors, load(f'theme = "{nearer}"').problem.colors
+    assert [name for name in theme if found[name] != theme[name]] in (["background"], [])
 
 
 def test_a_misspelt_preset_and_a_setting_without_a_value():

@@ -1,7 +1,8 @@
 """Which of a table's columns are x and t."""
 
 from seqbayes.errors import LectureError
-from seqbayes.lecture.layout import Table, folded, label
+from seqbayes.lecture.cells import folded, label
+from seqbayes.lecture.layout import Table
 from seqbayes.lecture.messages import listing, show, suggestion
 from seqbayes.lecture.schema import DataSettings
 
@@ -9,9 +10,7 @@ from seqbayes.lecture.schema import DataSettings
 def choose(table: Table, data: DataSettings) -> tuple[int, int]:
     """Columns that are not given must be obvious: there are only two, or they are called x and t or y."""
     names = [folded(name) for name in table.names]
-    if len(table.used) < 2:
-        raise LectureError("There is only one column; x and t need two, with a comma, semicolon, tab or space between.")
-    x, t = (None if asked is None else _column(table, key, asked) for key, asked in (("x", data.x), ("t", data.t)))
+    x, t = (None if asked is None else find(table, key, asked) for key, asked in (("x", data.x), ("t", data.t)))
     targets = [column for column, name in enumerate(names) if name in ("t", "y")]
     if names.count("x") == 1 and len(targets) == 1 and x in (None, names.index("x")) and t in (None, targets[0]):
         return names.index("x"), targets[0]
@@ -26,7 +25,8 @@ def choose(table: Table, data: DataSettings) -> tuple[int, int]:
     return x, t
 
 
-def _column(table: Table, key: str, asked: str | int) -> int:
+def find(table: Table, key: str, asked: str | int) -> int:
+    """The column that the setting data.`key` asks for, by name or else by number."""
     if isinstance(asked, str):
         matches = [column for column, name in enumerate(table.names) if name and name == label(asked)]
         matches = matches or [

@@ -1,6 +1,7 @@
 """A lecture file or a preset, found, read and checked."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from seqbayes import resources
 from seqbayes.errors import LectureError
 from seqbayes.lecture.files import read_toml
 from seqbayes.lecture.keys import Layer, checked
-from seqbayes.lecture.layers import anchored
+from seqbayes.lecture.layers import anchored, with_units
 from seqbayes.lecture.messages import listing, nearest, show, suggestion, unknown, within
 from seqbayes.lecture.schema import VERSION, Settings
 
@@ -47,6 +48,7 @@ def check_scene_name(name: str) -> None:
 @dataclass(frozen=True)
 class Document:
     path: Path
+    version: int | None  # as the file gives it
     settings: Layer
     scenes: tuple[tuple[str, Layer], ...]
 
@@ -57,10 +59,10 @@ class Document:
     @classmethod
     def read(cls, path: Path) -> "Document":
         with within(path):
-            if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+            if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls", ".ods"):
                 raise LectureError("This is a data file, not a lecture file. Give it with --data.")
             table = read_toml(path)
-            _check_version(table.pop("version", VERSION))
+            _check_version(version := table.pop("version", None))
             entries = table.pop("scene", [])
             if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
                 raise LectureError('Each scene is a table: [[scene]], with double brackets, above name = "update".')
@@ -69,14 +71,21 @@ class Document:
             for key in table:
                 if (meant := nearest(key, [*Settings.model_fields, "scene", "version"])) in ("scene", "version"):
                     raise LectureError(f"There is no setting {show(key)}. Did you mean {meant}?")
-            settings = anchored(checked(table), path.parent)
+            settings = layer_of(table, path.parent)
             scenes = tuple(_scene(number, entry, path.parent) for number, entry in enumerate(entries, 1))
-        return cls(path.absolute(), settings, scenes or tuple((name, {}) for name in DEFAULT_SCENES))
+        return cls(path.absolute(), version, settings, scenes or tuple((name, {}) for name in DEFAULT_SCENES))
+
+
+def layer_of(table: Mapping[str, object], folder: Path) -> Layer:
+    """Settings that are stated together, checked, with paths that start from `folder`."""
+    return with_units(anchored(checked(table), folder))
 
 
 def _check_version(version: object) -> None:
+    if version is None:
+        return
     if type(version) is not int or version < 1:
-        raise LectureError(f"version must be {VERSION}, not {show(version)}.")
+        raise LectureError(f"version must be a whole number from 1 to {VERSION}, not {show(version)}.")
     if version > VERSION:
         raise LectureError(
             f"This is a version {version} lecture file, and {VERSION} is the newest known. Upgrade seqbayes."
@@ -91,4 +100,4 @@ def _scene(number: int, table: dict[str, object], folder: Path) -> tuple[str, La
         if name.endswith(".py"):
             raise LectureError(f"A lecture file cannot run code. Give {show(name)} with --scene instead.")
         check_scene_name(name)
-        return name, anchored(checked(table), folder)
+        return name, layer_of(table, folder)

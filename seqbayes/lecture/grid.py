@@ -1,7 +1,7 @@
 """A data file as rows of cells, before anything is known about what they mean."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from seqbayes.errors import LectureError
@@ -32,8 +32,10 @@ class Row(NamedTuple):
 @dataclass(frozen=True)
 class Grid:
     rows: Iterator[Row]  # none is empty or a comment
-    comments: dict[int, str]  # under their line numbers, without the #
+    above: int = 0  # lines that hold something, above the stated header
     separator: str | None = None  # None in a workbook
+    comments: dict[int, str] = field(default_factory=dict)  # under their line numbers, without the #
+    doubtful: frozenset[int] = frozenset()  # the comments that could be observations
 
 
 def too_many_rows() -> LectureError:

@@ -1,8 +1,8 @@
 """Dotted keys such as "model.alpha": flattening tables into them, and checking them against the schema."""
 
 import re
-import tomllib
 from collections.abc import Mapping
+from difflib import get_close_matches
 from pathlib import PurePath
 from typing import Any
 
@@ -11,14 +11,18 @@ from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 
 from seqbayes.errors import LectureError
-from seqbayes.lecture.messages import listing, nearest, show, suggestion, within
+from seqbayes.lecture.files import parse_toml
+from seqbayes.lecture.messages import listing, show, suggestion, within
 from seqbayes.lecture.schema import Section, Settings, Variant
 from seqbayes.lecture.truth import FUNCTIONS
 
 Layer = dict[str, Any]
 """Settings under their dotted keys. None stands for the default."""
 
-RIVALS = (("model.noise_sd", "model.beta"), ("model.alpha", "model.prior_covariance"), ("data.points", "data.file"))
+SPREADS = ("model.alpha", "model.prior_sd", "model.prior_covariance")
+RIVALS = (("model.noise_sd", "model.beta"), SPREADS, ("data.points", "data.file"))
+_WHERE = "data.where."
+_QUOTED = re.compile(r""""([^"]*)"|'([^']*)'""")
 
 
 def fields(section: type[Section] = Settings, prefix: str = "") -> dict[str, FieldInfo]:
@@ -36,14 +40,26 @@ def takes(field: FieldInfo) -> str:
     return str(field.json_schema_extra["takes"])
 
 
-def flatten(table: Mapping[str, object], prefix: str = "") -> Layer:
+def flatten(table: Mapping[str, object]) -> Layer:
+    """The conditions of `data.where` stay together, as one setting."""
+    layer = _leaves(table, "")
+    where = {key.removeprefix(_WHERE): layer.pop(key) for key in list(layer) if key.startswith(_WHERE)}
+    return layer | {"data.where": where} if where else layer
+
+
+def _leaves(table: Mapping[str, object], prefix: str) -> Layer:
     layer: Layer = {}
     for name, value in table.items():
-        key = f"{prefix}{name}"
+        key = prefix + (_unquoted(name) if isinstance(name, str) and not prefix else str(name))
         if key.count(".") > 8:
             raise LectureError(f"There is no setting {show(key)}.")
-        layer |= flatten(value, f"{key}.") if isinstance(value, Mapping) else {key: _plain(value)}
+        layer |= _leaves(value, f"{key}.") if isinstance(value, Mapping) else {key: _plain(value)}
     return layer
+
+
+def _unquoted(key: str) -> str:
+    """TOML spells a part that holds a dot or a space in quotes, as in captions."update.prior"."""
+    return _QUOTED.sub(r"\1\2", key)
 
 
 def _plain(value: object) -> object:
@@ -69,9 +85,9 @@ def checked(table: Mapping[str, object], section: type[Section] = Settings) -> L
     for key in layer:
         if key == "captions" or _field_key(key) not in known:
             raise _unknown_key(key, list(known))
-    for one, other in RIVALS:
-        if layer.get(one) is not None and layer.get(other) is not None:
-            raise LectureError(f"{one} and {other} conflict. Give only one of them.")
+    for rivals in RIVALS:
+        if len(stated := [key for key in rivals if layer.get(key) is not None]) > 1:
+            raise LectureError(f"{' and '.join(stated)} conflict. Give only one of them.")
     if layer.get("variant") not in (None, []):
         layer["variant"] = _checked_variants(layer["variant"])
     if isinstance(truth := layer.get("data.truth"), str) and truth not in FUNCTIONS:
@@ -111,15 +127,24 @@ def _unknown_key(key: str, known: list[str]) -> LectureError:
     if inside := [name for name in known if name.startswith(f"{key}.")]:
         return LectureError(f"{key} is a table of settings: {listing(inside)}.")
     section, _, name = key.rpartition(".")
-    misplaced = [other for other in known if other.rpartition(".")[2] == name]
-    siblings = {other.rpartition(".")[2]: other for other in known if other.rpartition(".")[0] == section}
-    by_name = {other.rpartition(".")[2]: other for other in reversed(known)}
-    match = (
-        siblings.get(nearest(name, siblings) or "") or nearest(key, known) or by_name.get(nearest(name, by_name) or "")
+    siblings = [other for other in known if other.rpartition(".")[0] == section]
+    # The same word means another thing in another table: model.order would be a degree, and data.order is not.
+    pool = [*siblings, *(other for other in known if "." not in other)] if section and siblings else known
+    offers = [other for other in pool if _is_slip(name, other.rpartition(".")[2])]
+    advice = f"Did you mean {' or '.join(offers)}?" if offers else f"Choose from: {listing(siblings or known)}."
+    return LectureError(f"There is no setting {show(key)}. {advice}")
+
+
+def _is_slip(typed: str, name: str) -> bool:
+    """Whether each word is the setting's own but for a slip of the fingers. noise_var is no slip for noise_sd."""
+    words, meant = re.split("[-_ ]", typed[:100].lower()), name.split("_")
+    return "".join(words) == "".join(meant) or (
+        len(words) == len(meant)
+        and all(
+            sorted(word) == sorted(right) or (word[:1] == right[0] and get_close_matches(word, [right], 1, 0.8))
+            for word, right in zip(words, meant, strict=True)
+        )
     )
-    offers = " or ".join(misplaced) or match
-    advice = f" Did you mean {offers}?" if offers else f" Choose from: {listing(siblings.values() or known)}."
-    return LectureError(f"There is no setting {show(key)}.{advice}")
 
 
 def _bad_value(key: str, value: object, field: FieldInfo, reason: str = "") -> LectureError:
@@ -130,10 +155,11 @@ def _bad_value(key: str, value: object, field: FieldInfo, reason: str = "") -> L
 def parse_setting(text: str) -> tuple[str, object]:
     """KEY=VALUE as typed after --set. The value is TOML or bare text, and stays text for a setting that takes text."""
     key, equals, typed = (part.strip() for part in text.partition("="))
+    key = _unquoted(key)
     if not (key and equals):
         raise LectureError(f"--set takes KEY=VALUE, as in model.alpha=2, not {show(text)}.")
     try:
-        (value,) = tomllib.loads(f"value = {typed}").values()
+        (value,) = parse_toml(f"value = {typed}").values()
     except (ValueError, RecursionError):
         return key, typed
     if isinstance(value, str):

@@ -54,6 +54,16 @@ def _for_both_axes(value: object) -> object:
     return (value, value) if single else value
 
 
+def _condition(value: object) -> object:
+    """A number, a range of numbers, or the texts that a cell may hold."""
+    items = value if isinstance(value, list | tuple) else [value]
+    if any(isinstance(item, str | bool) for item in items):
+        return tuple(str(item) for item in items)
+    if len(numbers := [item for item in items if isinstance(item, int | float)]) == 2 and numbers[0] > numbers[1]:
+        raise ValueError("low must not be above high")
+    return value
+
+
 def _long_hex(color: str) -> str:
     if not re.fullmatch("#([0-9a-fA-F]{3}){1,2}", color):
         raise ValueError
@@ -91,6 +101,7 @@ Positive = Annotated[Number, Field(gt=0)]
 Interval = Annotated[tuple[Number, Number], AfterValidator(_increasing)]
 Intervals = Annotated[tuple[Interval, Interval], BeforeValidator(_for_both_axes)]
 Vector = Annotated[tuple[Number, ...], Field(min_length=1, max_length=MAX_WEIGHTS)]
+Spreads = Positive | Annotated[tuple[Positive, ...], Field(min_length=1, max_length=MAX_WEIGHTS)]
 WeightPair = Annotated[tuple[Whole, Whole], AfterValidator(_distinct)]
 Order = Literal["given", "shuffled", "sorted", "reversed"]
 
@@ -105,4 +116,5 @@ Color = Annotated[str, AfterValidator(_long_hex)]
 Language = Annotated[str, AfterValidator(_language)]
 Theme = Annotated[Text, AfterValidator(_theme)]
 Markers = Annotated[tuple[Text, ...], BeforeValidator(lambda v: v if isinstance(v, list | tuple) else (v,))]
+Condition = Annotated[float | Range | Annotated[tuple[str, ...], Field(min_length=1)], BeforeValidator(_condition)]
 NameOrNumber = Annotated[str | Annotated[int, Field(ge=1)], BeforeValidator(_not_boolean)]

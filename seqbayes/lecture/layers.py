@@ -4,64 +4,99 @@ from collections.abc import Collection
 from pathlib import Path
 
 from seqbayes.lecture.files import expanded
-from seqbayes.lecture.keys import RIVALS, Layer
+from seqbayes.lecture.keys import RIVALS, SPREADS, Layer
 from seqbayes.lecture.kinds import is_theme_file
 
-_OF_WEIGHTS = ("model.prior_mean", "model.prior_covariance")
-_OF_BASIS = ("model.size", "model.width", "view.weights", "view.weight_range", *_OF_WEIGHTS)
+OF_WEIGHTS = ("model.prior_mean", "model.prior_sd", "model.prior_covariance")
+FILE_OPTIONS = (
+    *("data.x", "data.t", "data.sheet", "data.where", "data.row", "data.header", "data.comment"),
+    *("data.missing", "data.encoding", "data.decimal", "data.date_format"),
+)
+OF_AXES = ("view.x_range", "view.t_range", "view.weight_range", "view.slice_at")
+# Besides settings, a layer holds notes: the units in which each part of the prior was stated, and whether the
+# observations are treated as a file's.
+NOTES = "noted."
+UNITS, AS_FILE = f"{NOTES}units.", f"{NOTES}as_file"
+_OF_BASIS = ("model.size", "model.width", "view.weights", "view.weight_range")
 _OF_GENERATED = ("data.n", "data.noise_sd")
-FILE_OPTIONS = ("data.x", "data.t", "data.sheet", "data.missing", "data.encoding", "data.decimal", "data.date_format")
-_OF_POINTS = ("data.truth", "data.points", "data.x_range", *_OF_GENERATED)
-_OF_AXES = ("view.x_range", "view.t_range", "view.weight_range", "view.slice_at")
-_OF_UNITS = ("model.noise_sd", "model.beta", "model.alpha", "model.standardize", "model.width", *_OF_WEIGHTS)
-_OF_LABELS = ("view.x_label", "view.t_label", "view.x_unit", "view.t_unit")
+_OF_OBSERVATIONS = ("data.truth", "data.points", "data.noise_sd", "data.x_range")
+_USUAL_X, _USUAL_T = 1, 2  # the default prior is meant for points no further than this from zero
 
 
 def without(layer: Layer, keys: Collection[str]) -> Layer:
     return {key: value for key, value in layer.items() if key not in keys}
 
 
-def _states(layer: Layer, *keys: str) -> bool:
+def states(layer: Layer, *keys: str) -> bool:
     return any(layer.get(key) is not None for key in keys)
 
 
+def has_far_points(layer: Layer) -> bool:
+    return any(abs(x) > _USUAL_X or abs(t) > _USUAL_T for x, t in layer.get("data.points") or ())
+
+
+def with_units(layer: Layer) -> Layer:
+    """`prior_units` tied to the prior stated beside it or, if there is none, to the one that this layer overrides."""
+    units = layer.get("model.prior_units") or ("data" if states(layer, "model.prior_sd") else None)
+    governed = [key for key in OF_WEIGHTS if states(layer, key)] or (OF_WEIGHTS if units else ())
+    return layer | {UNITS + key: units for key in governed}
+
+
+def with_defaults(layer: Layer) -> Layer:
+    """With the scaling and the prior that suit the observations, where they are not stated."""
+    scale = states(layer, "data.file") or (has_far_points(layer) and not states(layer, *SPREADS, *OF_WEIGHTS))
+    stated = {key: value for key, value in layer.items() if value is not None}
+    return replace({AS_FILE: scale, "model.standardize": scale, "model.alpha": 1.0 if scale else 2.0}, stated)
+
+
 def replace(below: Layer, above: Layer) -> Layer:
-    """`above` over `below`, where a setting also replaces its rival, as beta does noise_sd."""
-    beaten = [loser for pair in RIVALS for winner, loser in (pair, pair[::-1]) if _states(above, winner)]
-    return without(below, beaten) | above
+    """`above` over `below`, where a setting also replaces its rivals, as beta does noise_sd."""
+    return without(below, [key for rivals in RIVALS if states(above, *rivals) for key in rivals]) | above
 
 
 def overlay(below: Layer, above: Layer) -> Layer:
     """`above` over `below`, less what was only meant for the basis or the observations that `above` replaces."""
     stale: list[str] = []
+    lists = [key for key in OF_WEIGHTS if isinstance(below.get(key), list)]
     if above.get("model.basis") not in (None, below.get("model.basis") or "polynomial"):
-        stale += _OF_BASIS
+        stale += [*_OF_BASIS, *lists]
     if size := above.get("model.size"):
-        stale += [key for key in _OF_WEIGHTS if len(below.get(key) or ()) != size]
-    if _states(above, "data.points", "data.file") and not _states(below, "data.points", "data.file"):
-        stale += _OF_GENERATED
-    generates = _states(above, "data.truth") and _states(above, "data.n")
-    if generates or _states(above, "data.points"):
-        stale += ["data.points", "data.file", *(() if _states(above, "data.file") else FILE_OPTIONS)]
+        stale += [key for key in lists if len(below[key]) != size]
+    if states(above, "data.points", "data.file"):
+        stale += ["data.noise_sd"] if states(below, "data.points", "data.file") else _OF_GENERATED
+    if _generates(above) or states(above, "data.points"):
+        stale += ["data.points", "data.file", *(() if states(above, "data.file") else FILE_OPTIONS)]
     return replace(without(below, stale), above)
 
 
-def release(preset: Layer, changes: Layer) -> Layer:
-    """A preset's settings, less those that belong to its own observations if `changes` bring others."""
-    if _states(changes, "data.file"):
-        captions = [key for key in preset if key.startswith("captions.")]
-        return without(preset, [*_OF_POINTS, *_OF_AXES, *_OF_UNITS, *_OF_LABELS, *captions])
-    if _states(changes, "data.points"):
-        return without(preset, [*_OF_POINTS, *_OF_AXES])
-    if changes.get("data.truth") not in (None, preset.get("data.truth")):
-        return without(preset, ["data.points", *_OF_AXES])
-    return preset
+def _generates(layer: Layer) -> bool:
+    return states(layer, "data.truth") and states(layer, "data.n")
+
+
+def brings_other_data(stated: Layer, changes: Layer) -> bool:
+    return any(changes.get(key) not in (None, stated.get(key)) for key in ("data.points", "data.file"))
+
+
+def release(stated: Layer, changes: Layer, *, preset: bool) -> Layer:
+    """A lecture's settings, less those that describe its own observations if `changes` bring others.
+
+    Axes that frame made-up observations go with them. A preset's prior gives way too, to data in other units.
+    """
+    if not brings_other_data(stated, changes):
+        return without(stated, OF_AXES) if preset and _generates(changes) else stated
+    stale = [*_OF_OBSERVATIONS, *(() if states(stated, "data.points", "data.file") else _OF_GENERATED)]
+    other_units = states(changes, "data.file") or has_far_points(changes)
+    if preset or (other_units and states(stated, "data.truth", "data.points") and not states(stated, "data.file")):
+        stale += OF_AXES
+    if preset and other_units:
+        stale += [*SPREADS, *OF_WEIGHTS]
+    return without(stated, stale)
 
 
 def paths(layer: Layer) -> dict[str, Path]:
     """The files that a layer names."""
     theme = ["theme"] if is_theme_file(layer.get("theme") or "") else []
-    return {key: Path(layer[key]) for key in ["data.file", *theme] if _states(layer, key)}
+    return {key: Path(layer[key]) for key in ["data.file", *theme] if states(layer, key)}
 
 
 def anchored(layer: Layer, folder: Path) -> Layer:

@@ -1,6 +1,7 @@
 """A lecture: a file or preset, and the changes made to it."""
 
 import re
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,15 +9,18 @@ from pathlib import Path
 from typing import Self
 
 from seqbayes.errors import LectureError
-from seqbayes.lecture import layers
-from seqbayes.lecture.document import Document, check_scene_name, locate, presets
-from seqbayes.lecture.keys import Layer, checked, parse_setting
+from seqbayes.lecture import layers, versions
+from seqbayes.lecture.document import Document, check_scene_name, layer_of, locate, presets
+from seqbayes.lecture.keys import Layer, parse_setting
+from seqbayes.lecture.messages import listing, show
 from seqbayes.lecture.observations import Observations
 from seqbayes.lecture.posing import pose
 from seqbayes.lecture.problem import Problem
-from seqbayes.lecture.schema import DataSettings
+from seqbayes.lecture.schema import VERSION, DataSettings
 
 __all__ = ["Lecture", "locate", "parse_setting", "presets"]
+
+_TOLD = ("model.", *layers.OF_AXES, "view.x_label", "view.t_label", "view.x_unit", "view.t_unit")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,7 +31,7 @@ class Lecture:
     _data: Layer = field(default_factory=dict)
     _changes: Layer = field(default_factory=dict)
     _picked: tuple[str, ...] = ()
-    _tables: dict[tuple[object, ...], Observations] = field(default_factory=dict)
+    _tables: dict[str, Observations] = field(default_factory=dict)
 
     @classmethod
     def load(cls, source: str | Path | None = None) -> Self:
@@ -36,14 +40,14 @@ class Lecture:
 
     def vary(self, changes: Mapping[str, object]) -> Self:
         """With settings such as {"model.alpha": 5} changed in every scene, as by --set. None restores a default."""
-        layer = layers.anchored(checked(changes), Path())
+        layer = layer_of(changes, Path())
         tables = {} if "data.file" in layer else self._tables
         return replace(self, _changes=layers.replace(self._changes, layer), _tables=tables)
 
     def with_data(self, file: str | Path, x: str | int | None = None, t: str | int | None = None) -> Self:
         """On the observations in a file, as by --data. A column is a name in any letter case, or a number from 1."""
         given = {key: value for key, value in {"file": file, "x": x, "t": t}.items() if value is not None}
-        return replace(self, _data=layers.anchored(checked({"data": given}), Path()), _tables={})
+        return replace(self, _data=layer_of({"data": given}, Path()), _tables={})
 
     def only(self, *scene_names: str) -> Self:
         """With just these scenes, as by --scene. A name ending in .py is a scene file of the lecturer's own."""
@@ -56,8 +60,9 @@ class Lecture:
 
     @property
     def name(self) -> str:
-        """The file's stem or the preset's name, safe as the name of a folder."""
-        return re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", self._document.path.stem).strip(". ") or "lecture"
+        """The file's stem or the preset's name, then any other data that it is given. Safe as a folder's name."""
+        name = "-".join([self._document.path.stem.strip(". ") or "lecture", *_data_name(self._asked)])
+        return re.sub(r'[<>:"/\\|?*\x00-\x1f]', "_", name).strip(". ")
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -88,25 +93,68 @@ class Lecture:
         return [entry for name in self._picked for entry in [e for e in own if e[0] == name] or [(name, {})]] or own
 
     @property
+    def _asked(self) -> Layer:
+        return layers.replace(self._data, self._changes)
+
+    @property
     def _in_force(self) -> list[Layer]:
-        return [self._merged(overrides) for overrides in ({}, *(layer for _, layer in self._entries))]
+        return [self._changed(self._stated(overrides)) for overrides in ({}, *(layer for _, layer in self._entries))]
+
+    def _stated(self, overrides: Layer) -> Layer:
+        """What the file says for a scene, less what belongs to observations that have been replaced."""
+        stated = layers.overlay(self._document.settings, overrides)
+        return layers.release(stated, self._asked, preset=self._document.is_preset)
+
+    def _changed(self, stated: Layer) -> Layer:
+        return layers.overlay(stated, self._asked)
 
     def _pose(self, overrides: Layer, with_variants: bool = False) -> Problem:
-        layer = self._merged(overrides)
-        options = [key for key in layers.FILE_OPTIONS if layer.get(key) is not None]
-        if options and all(other.get("data.file") is None for other in self._in_force):
+        document, stated = self._document, self._stated(overrides)
+        options = [key for key in layers.FILE_OPTIONS if layers.states(self._changed(stated), key)]
+        if options and not any(layers.states(other, "data.file") for other in self._in_force):
             raise LectureError(f"{options[0]} describes a data file, but none is given. Add data.file or --data.")
-        return pose(layer, self._read, with_variants=with_variants)
 
-    def _merged(self, overrides: Layer) -> Layer:
-        stated = layers.overlay(self._document.settings, overrides)
-        changes = layers.replace(self._data, self._changes)
-        return layers.overlay(layers.release(stated, changes) if self._document.is_preset else stated, changes)
+        def posed(layer: Layer) -> Problem:
+            return pose(self._changed(layer), self._read, with_variants=with_variants)
+
+        problem = posed(versions.migrated(stated) if document.version == 1 else stated)
+        remarks = self._kept()
+        if document.version != VERSION:
+            remarks += versions.remarks(document.path.name, document.version, stated, problem, posed)
+        return replace(problem, messages=(*remarks, *problem.messages))
+
+    def _kept(self) -> list[str]:
+        """One line on what a lecturer's own file brings to other observations, and what it leaves behind."""
+        document, asked = self._document, self._asked
+        kept: dict[str, None] = {}
+        gone: dict[str, None] = {}
+        for overrides in () if document.is_preset else ({}, *(layer for _, layer in self._entries)):
+            own = layers.overlay(document.settings, overrides)
+            if layers.brings_other_data(own, asked):
+                now = self._changed(stated := self._stated(overrides))
+                inherited = [key for key in own if key in now and key not in asked and key.startswith(_TOLD)]
+                kept |= dict.fromkeys(f"{key} = {show(own[key])}" for key in inherited)
+                gone |= dict.fromkeys(key for key in own if key not in stated and key not in asked)
+        parts = [f"{verb} {listing(keys)}" for verb, keys in (("kept", kept), ("left out", gone)) if keys]
+        return [f"With other data, {document.path.name} {'; '.join(parts)}."] if parts else []
 
     def _read(self, data: DataSettings) -> Observations:
         from seqbayes.lecture.datafile import read_observations  # most lectures have no data file
 
-        key = tuple(getattr(data, name.removeprefix("data.")) for name in ("data.file", *layers.FILE_OPTIONS))
+        key = repr([getattr(data, name.removeprefix("data.")) for name in ("data.file", *layers.FILE_OPTIONS)])
         if key not in self._tables:
             self._tables[key] = read_observations(data)
         return self._tables[key]
+
+
+def _data_name(asked: Layer) -> list[str]:
+    """Words that tell one choice of data from another. A checksum stands for whatever they leave unsaid."""
+    file = Path(asked["data.file"]) if asked.get("data.file") else None
+    words = [file.name.removesuffix(".csv")] if file else []
+    words += [str(asked[key]) for key in ("data.sheet", "data.row", "data.x", "data.t") if layers.states(asked, key)]
+    unsaid = [asked[key] for key in ("data.where", "data.header", "data.points") if layers.states(asked, key)]
+    if file and file.parent != Path.cwd():
+        unsaid.append(str(file.parent))
+    if len(name := "-".join(words)) > 40 or unsaid:
+        return [*filter(None, [name[:40]]), f"{zlib.crc32(ascii([name, unsaid]).encode()):08x}"[:6]]
+    return words

@@ -2,8 +2,9 @@
 
 import difflib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import groupby
 
 from seqbayes.errors import LectureError
 
@@ -17,6 +18,17 @@ def show(value: object, limit: int = 50) -> str:
 def listing(items: Iterable[str], limit: int = 20) -> str:
     items = list(items)
     return ", ".join(items[:limit]) + (f" and {len(items) - limit:,} more" if len(items) > limit else "")
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def runs(noun: str, numbers: Collection[int]) -> str:
+    """As in "lines 2 to 4, 7"."""
+    groups = [[n for _, n in run] for _, run in groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])]
+    parts = (f"{run[0]} to {run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in groups)
+    return f"{noun}{'s' * (len(numbers) > 1)} {listing(parts, 5)}"
 
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:

@@ -19,9 +19,11 @@ class Observations:
     x: Array
     t: Array
     truth: Truth | None = None
-    noise_sd: float | None = None  # known only for generated data
+    noise_sd: float | None = None  # if it is known
     x_header: str | None = None
     t_header: str | None = None
+    x_unit: str | None = None
+    t_unit: str | None = None
     x_is_date: bool = False
     messages: tuple[str, ...] = ()
 

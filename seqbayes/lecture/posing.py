@@ -9,7 +9,17 @@ from seqbayes.errors import LectureError
 from seqbayes.lecture import theme
 from seqbayes.lecture.keys import Layer, flatten, nest
 from seqbayes.lecture.kinds import MAX_SINGLES, Order
-from seqbayes.lecture.layers import overlay
+from seqbayes.lecture.layers import (
+    AS_FILE,
+    NOTES,
+    OF_WEIGHTS,
+    UNITS,
+    has_far_points,
+    overlay,
+    states,
+    with_defaults,
+    with_units,
+)
 from seqbayes.lecture.messages import within
 from seqbayes.lecture.modelling import fit, require_moderate
 from seqbayes.lecture.observations import Observations, generate
@@ -20,36 +30,47 @@ from seqbayes_core.linalg import frozen
 
 Reader = Callable[[DataSettings], Observations]
 _PRIOR_RATIO = 30
+_UNSCALED = (
+    "Since the lecture states a prior for these points, they are not scaled, and alpha is in their own units. "
+    "Set model.standardize = true to scale them."
+)
 
 
 def pose(layer: Layer, read: Reader, *, with_variants: bool = False) -> Problem:
-    settings = Settings.model_validate(nest(layer))
+    stated, layer = layer, with_defaults(layer)
+    settings = _settings(layer)
     with np.errstate(all="ignore"):  # overflow is looked for, and refused by name
         seen = _observe(settings, read)
-        base = _problem(settings, seen, settings.data.order)
+        base = _problem(layer, settings, seen, settings.data.order)
+        if has_far_points(stated) and base.alpha and not (base.standardized or states(stated, "model.standardize")):
+            base = replace(base, messages=(*base.messages, _UNSCALED))
         if not with_variants:
             return base
         variants = []
-        for number, table in enumerate(layer.get("variant") or _stronger_and_weaker(base), 1):
+        for number, table in enumerate(layer.get("variant") or _stronger_and_weaker(base, layer), 1):
             with within(f"variant {number}"):
-                variants.append(_variant(base, layer, flatten(table), seen))
+                variants.append(_variant(base, layer, with_units(flatten(table)), seen))
     return replace(base, variants=tuple(variants))
+
+
+def _settings(layer: Layer) -> Settings:
+    return Settings.model_validate(nest({key: value for key, value in layer.items() if not key.startswith(NOTES)}))
 
 
 def _observe(settings: Settings, read: Reader) -> Observations:
     data = settings.data
     truth = Truth(data.truth) if data.truth else None
     if data.file is not None:
-        return replace(read(data), truth=truth)
+        return replace(read(data), truth=truth, noise_sd=data.noise_sd or None)
     if data.points is not None:
         x, t = np.array(data.points).reshape(-1, 2).T
-        return Observations(x, t, truth)
+        return Observations(x, t, truth, data.noise_sd or None)
     return generate(settings)
 
 
-def _problem(settings: Settings, seen: Observations, chosen_in: Order) -> Problem:
+def _problem(layer: Layer, settings: Settings, seen: Observations, chosen_in: Order) -> Problem:
     """The first n observations in the order `chosen_in`, arriving in the settings' own order."""
-    fitted = fit(settings, seen)
+    fitted = fit(settings, seen, [key for key in OF_WEIGHTS if layer.get(UNITS + key) == "scaled"], layer[AS_FILE])
     size, shown, n = fitted.model.basis.size, settings.view.weights, settings.data.n
     if shown and max(shown) >= size:
         raise LectureError(f"view.weights names weight {max(shown)}, but model.size = {size} gives 0 to {size - 1}.")
@@ -82,18 +103,22 @@ def _problem(settings: Settings, seen: Observations, chosen_in: Order) -> Proble
         truth_weights=seen.truth.weights(fitted.model) if seen.truth else None,
         x_header=seen.x_header,
         t_header=seen.t_header,
+        x_unit=seen.x_unit,
+        t_unit=seen.t_unit,
         x_is_date=seen.x_is_date,
         standardized=fitted.standardized,
-        noise_estimated=fitted.noise_estimated,
+        noise_share=fitted.noise_share,
+        noise_is_floor=fitted.noise_is_floor,
         messages=(*seen.messages, *count, *fitted.messages),
     )
 
 
-def _stronger_and_weaker(base: Problem) -> list[Layer]:
+def _stronger_and_weaker(base: Problem, layer: Layer) -> list[Layer]:
     ratios = (1, _PRIOR_RATIO, 1 / _PRIOR_RATIO)
     if base.alpha is not None:
         return [{"model.alpha": base.alpha * ratio} for ratio in ratios]
-    return [{"model.prior_covariance": np.array(base.settings.model.prior_covariance) / ratio} for ratio in ratios]
+    key, power = ("model.prior_sd", 0.5) if states(layer, "model.prior_sd") else ("model.prior_covariance", 1)
+    return [{key: np.array(layer[key]) / ratio**power, "model.prior_units": layer.get(UNITS + key)} for ratio in ratios]
 
 
 def _variant(base: Problem, layer: Layer, changes: Layer, seen: Observations) -> Problem:
@@ -102,5 +127,5 @@ def _variant(base: Problem, layer: Layer, changes: Layer, seen: Observations) ->
     held = base.noise_estimated and not changes.keys() & {"model.basis", "model.size", "model.width"}
     if held:
         seen = replace(seen, noise_sd=base.model.noise_variance**0.5)
-    settings = Settings.model_validate(nest(overlay(layer, changes | {"data.order": order, "variant": None})))
-    return replace(_problem(settings, seen, base.settings.data.order), label=label)
+    layer = with_defaults(overlay(layer, changes | {"data.order": order, "variant": None}))
+    return replace(_problem(layer, _settings(layer), seen, base.settings.data.order), label=label)

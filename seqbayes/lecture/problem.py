@@ -24,9 +24,12 @@ class Problem:
     truth_weights: Array | None = None  # only where the model can express the truth
     x_header: str | None = None
     t_header: str | None = None
+    x_unit: str | None = None  # as the data file gives it
+    t_unit: str | None = None
     x_is_date: bool = False  # x is then in decimal years
-    standardized: bool = False
-    noise_estimated: bool = False
+    standardized: bool = False  # the weights are those of scaled data
+    noise_share: float | None = None  # of t's standard deviation, if the noise level is estimated
+    noise_is_floor: bool = False  # there was no scatter to estimate it from
     variants: tuple["Problem", ...] = ()  # for `compare`: one for each variant, on the same observations
     label: str | None = None  # a variant's own label
     messages: tuple[str, ...] = ()  # what the lecturer should be told: skipped rows, an estimated noise level
@@ -34,6 +37,10 @@ class Problem:
     @property
     def n(self) -> int:
         return self.x.size
+
+    @property
+    def noise_estimated(self) -> bool:
+        return self.noise_share is not None
 
     @cached_property
     def history(self) -> History:

@@ -1,6 +1,7 @@
 """The numbers behind a film, as `seqbayes table` prints them."""
 
 import json
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
@@ -10,10 +11,7 @@ from seqbayes.errors import LectureError
 from seqbayes.lecture.messages import unknown
 from seqbayes.lecture.modelling import require_moderate
 from seqbayes.lecture.problem import Problem
-from seqbayes.lecture.template import write_template
-from seqbayes_core import Belief
-
-__all__ = ["table", "write_template"]
+from seqbayes_core import Belief, Polynomial
 
 _MAX_NUMBERS = 5_000_000
 
@@ -48,6 +46,17 @@ def _beta(problem: Problem) -> float:
     return problem.model.beta / problem.model.t_scale.unit**2
 
 
+def _is_polynomial(problem: Problem) -> bool:
+    return isinstance(problem.model.basis, Polynomial)
+
+
+def _coefficients(problem: Problem, belief: Belief) -> dict[str, list[float | None]]:
+    """In the data's own units. Those of a high power of a large x may be past what a float can hold."""
+    with np.errstate(all="ignore"):
+        moments = zip(("mean", "sd"), problem.model.coefficients(belief), strict=True)
+    return {name: [v if math.isfinite(v) else None for v in values.tolist()] for name, values in moments}
+
+
 def _json(problem: Problem, at: list[float]) -> str:
     steps = [
         {
@@ -57,6 +66,7 @@ def _json(problem: Problem, at: list[float]) -> str:
             "predictive_mean": means,
             "predictive_variance": variances,
         }
+        | ({"coefficients": _coefficients(problem, belief)} if _is_polynomial(problem) else {})
         for n, belief, means, variances in _steps(problem, at)
     ]
     report: dict[str, Any] = {
@@ -83,19 +93,31 @@ def _cells(problem: Problem, at: list[float], style: str) -> list[list[str]]:
 
 
 def _csv(problem: Problem, at: list[float]) -> str:
-    return "\n".join(",".join(row) for row in _cells(problem, at, ""))
+    header, *rows = _cells(problem, at, "")
+    if problem.standardized and _is_polynomial(problem):
+        header += [f"{moment}_w{j}" for moment in ("mean", "sd") for j in range(problem.prior.size)]
+        for n, row in enumerate(rows):
+            moments = _coefficients(problem, problem.history[n]).values()
+            row += ["" if value is None else str(value) for values in moments for value in values]
+    return "\n".join(",".join(row) for row in (header, *rows))
 
 
 def _text(problem: Problem, at: list[float]) -> str:
     model = problem.model
-    prior = "prior_covariance as given" if problem.alpha is None else f"alpha = {problem.alpha:.6g}"
+    prior = "prior as given" if problem.alpha is None else f"alpha = {problem.alpha:.6g}"
+    source = ", a floor" if problem.noise_is_floor else ", estimated" * problem.noise_estimated
     lines = [
         f"{problem.settings.model.basis} basis, size = {model.basis.size}, {prior}, beta = {_beta(problem):.6g} "
-        f"(noise_sd = {model.noise_variance**0.5:.6g}{', estimated' * problem.noise_estimated})"
+        f"(noise_sd = {model.noise_variance**0.5:.6g}{source})"
     ]
     if problem.standardized:
         x, t = (f"{scale.centre:.8g} + {scale.unit:.8g}" for scale in (model.x_scale, model.t_scale))
         lines.append(f"The weights are for scaled data: x = {x} * scaled x, t = {t} * scaled t")
+    if _is_polynomial(problem):
+        with np.errstate(all="ignore"):
+            moments = enumerate(zip(*model.coefficients(problem.history[-1]), strict=True))
+        final = ", ".join(f"w{j} = {mean:.6g} ± {sd:.6g}" for j, (mean, sd) in moments)
+        lines.append(f"The coefficients in the data's own units, at n = {problem.n}: {final}")
     rows = _cells(problem, at, ".6g")
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join([*lines, "", *("  ".join(map(str.rjust, row, widths)) for row in rows)])

@@ -10,7 +10,7 @@ from seqbayes.lecture.kinds import MAX_CURVES, MAX_ROWS, MAX_WEIGHTS, Number, Po
 from seqbayes.lecture.kinds import Range as Range
 from seqbayes.lecture.truth import FUNCTIONS
 
-VERSION = 1
+VERSION = 2
 
 
 def setting(description: str, takes: str, default: object = None, example: object = None) -> Any:
@@ -56,40 +56,66 @@ class ModelSettings(Section):
     )
     width: Positive | None = setting("Width of a Gaussian or sigmoid, in the units of x", _POSITIVE, example=0.2)
     alpha: Positive | Literal["evidence"] | None = setting(
-        "Precision of the prior, whose covariance is I/alpha", f'{_POSITIVE} or "evidence"', example=2.0
+        "Precision of the prior on the scaled data: its covariance is I/alpha",
+        f'{_POSITIVE} or "evidence"',
+        example=2.0,
     )
     prior_mean: kinds.Vector | None = setting("Mean of the prior", "a list of M numbers", example=[0.0, 0.0])
+    prior_sd: kinds.Spreads | None = setting(
+        "Standard deviation of each weight in the prior, instead of alpha",
+        f"{_POSITIVE}, or a list of M",
+        example=[20.0, 2.0],
+    )
     prior_covariance: tuple[kinds.Vector, ...] | None = setting(
         "Covariance of the prior, instead of alpha", "M rows of M numbers", example=[[0.5, 0.0], [0.0, 0.5]]
     )
+    prior_units: Literal["data", "scaled"] = setting(
+        "The units of the prior_mean, prior_sd or prior_covariance stated beside it",
+        _one_of(["data", "scaled"]),
+        "data",
+    )
     noise_sd: Positive | None = setting("The noise that the model assumes, in the units of t", _POSITIVE, example=0.2)
     beta: Positive | None = setting("Noise precision 1/noise_sd², instead of noise_sd", _POSITIVE, example=25.0)
-    standardize: bool | None = setting(
-        "Scale x and t before the basis and prior apply; on for a data file", _SWITCH, example=False
-    )
+    standardize: bool | None = setting("Scale x and t before alpha applies; on for a data file", _SWITCH, example=False)
 
 
 class DataSettings(Section):
     """The observations: truth and n, or points, or file with x and t."""
 
     truth: kinds.Vector | str | None = setting(
-        "The true curve", f"a list of polynomial coefficients, constant first, {_one_of(FUNCTIONS)}", example="sine"
+        "The true curve",
+        f"a list of polynomial coefficients, constant first, {_one_of(FUNCTIONS)}",
+        example=[-0.3, 0.5],
     )
     n: Annotated[Whole, Field(le=MAX_ROWS)] | None = setting(
         "How many observations to generate, or to keep", f"a whole number from 0 to {MAX_ROWS:,}", example=20
     )
     noise_sd: Annotated[Number, Field(ge=0)] | None = setting(
-        "Noise of generated data, if it is not the model's", "a number, 0 or more", example=0.2
+        "The noise in these observations, which the model assumes unless it states its own",
+        "a number, 0 or more",
+        example=0.2,
     )
     points: Annotated[tuple[tuple[Number, Number], ...], Field(max_length=MAX_ROWS)] | None = setting(
         "Observations typed in", f"a list of at most {MAX_ROWS:,} pairs [x, t]", example=[[-0.5, -0.6], [0.8, 0.1]]
     )
     file: kinds.Text | None = setting(
-        "A CSV, text or xlsx table, relative to the lecture file", "a path", example="data.csv"
+        "A CSV or text table or a workbook, relative to the lecture file", "a path", example="data.csv"
     )
     x: kinds.NameOrNumber | None = setting("The file's column of inputs", _COLUMN, example=1)
     t: kinds.NameOrNumber | None = setting("The file's column of targets", _COLUMN, example=2)
     sheet: kinds.NameOrNumber | None = setting("The workbook's sheet", _COLUMN, example=1)
+    where: dict[kinds.Text, kinds.Condition] | None = setting(
+        "Keep only the file's rows whose cells are equal to, or within, these",
+        "a value, a list of texts or [low, high], under a column's name",
+        example={"species": "Adelie", "age": [18, 120]},
+    )
+    row: kinds.Text | None = setting(
+        "In a wide table, the row that holds t; the header then holds x", "text from one of its cells", example="Peru"
+    )
+    header: Whole | None = setting(
+        "The line that names the file's columns, or 0 if none does", "a whole number, 0 or more", example=1
+    )
+    comment: bool = setting("Lines of the file that start with # are comments", _SWITCH, True)
     missing: kinds.Markers = setting(
         "What marks a missing value, besides NA and an empty cell", "a number, a text or a list of them", (), -99.99
     )

@@ -1,16 +1,19 @@
-"""The commented lecture file that `seqbayes init` writes: a preset's values among every other setting."""
+"""The commented lecture file that `seqbayes init` writes: a lecture's values among every other setting."""
 
 import json
+import os
 import re
 import textwrap
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from seqbayes.errors import LectureError
 from seqbayes.lecture.document import PRESETS, presets
 from seqbayes.lecture.files import read_toml
-from seqbayes.lecture.keys import flatten, takes
+from seqbayes.lecture.keys import Layer, checked, flatten, nest, takes
+from seqbayes.lecture.layers import anchored, overlay, paths, release, without
 from seqbayes.lecture.messages import unknown
 from seqbayes.lecture.schema import VERSION, Section, Settings
 
@@ -18,15 +21,21 @@ _INTRODUCTION = """\
 # Every setting is optional. To change one that is commented out, remove its "# " and edit it.
 # Play it with `seqbayes render`, or try a change first: `seqbayes render --set model.alpha=10 -q l`.
 """
+_STARTER = {"seed": 616, "scene": [{"name": name} for name in ("title", "update", "predictive", "proof", "recap")]}
 
 
-def write_template(preset: str, path: Path) -> None:
-    """Write a lecture file that plays as the preset does. An existing file is never overwritten."""
+def write_template(preset: str | None, path: Path, changes: Mapping[str, object] | None = None) -> None:
+    """Write a lecture file that plays as the preset does with these changes; without one, a starter lecture.
+
+    An existing file is never overwritten.
+    """
     descriptions = presets()
-    if preset not in descriptions:
+    if preset is not None and preset not in descriptions:
         raise unknown("preset", preset, descriptions)
-    lines = [f"# {descriptions[preset]}", _INTRODUCTION, f"version = {VERSION}  # of this file's format"]
-    text = "\n".join([*lines, *_body(read_toml(PRESETS / f"{preset}.toml")), ""])
+    table = _changed(read_toml(PRESETS / f"{preset}.toml") if preset else _STARTER, checked(changes or {}), path.parent)
+    heading = descriptions[preset] if preset else "A lecture on one set of observations"
+    lines = [f"# {heading}", _INTRODUCTION, f"version = {VERSION}  # of this file's format"]
+    text = "\n".join([*lines, *_body(table), ""])
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8") as file:
@@ -35,6 +44,20 @@ def write_template(preset: str, path: Path) -> None:
         if path.exists() and isinstance(error, FileExistsError | IsADirectoryError):
             raise LectureError(f"{path} already exists and is left as it is. Choose another name with -o.") from None
         raise LectureError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _changed(table: Mapping[str, Any], changes: Layer, folder: Path) -> dict[str, Any]:
+    """A preset's table with `changes` at its top level, and nothing in a scene that would override them."""
+    for key, file in paths(anchored(changes, Path())).items():
+        with suppress(ValueError):  # on Windows, there is no relative path to another drive
+            file = file if Path(changes[key]).is_absolute() else Path(os.path.relpath(file.resolve(), folder.resolve()))
+        changes = changes | {key: file.as_posix()}
+
+    def changed(part: Mapping[str, Any]) -> Layer:
+        return overlay(release(flatten(part), changes, preset=True), changes)
+
+    scenes = [nest(without(changed(scene), changes)) for scene in table["scene"]]
+    return nest(changed(table)) | {"scene": scenes}
 
 
 def _body(preset: Mapping[str, Any]) -> Iterator[str]:

@@ -5,14 +5,26 @@ from pathlib import Path
 from seqbayes import resources
 from seqbayes.lecture.files import read_toml
 from seqbayes.lecture.keys import checked, nest
-from seqbayes.lecture.kinds import is_theme_file
+from seqbayes.lecture.kinds import THEMES, is_theme_file
 from seqbayes.lecture.messages import within
 from seqbayes.lecture.schema import Settings
 
 
 def colors(settings: Settings) -> dict[str, str]:
-    """The lecture's own colours, over its theme's, over the dark theme's."""
-    return _read("dark") | _read(settings.theme) | settings.colors.model_dump(exclude_none=True)
+    """The lecture's own colours, over its theme's, over those of the built-in theme with the nearest background."""
+    stated = (_read(settings.theme) if is_theme_file(settings.theme) else {}) | settings.colors.model_dump(
+        exclude_none=True
+    )
+    if "background" not in stated:
+        return _read("dark" if is_theme_file(settings.theme) else settings.theme) | stated
+    wanted = _lightness(stated["background"])
+    return min(map(_read, THEMES), key=lambda theme: abs(_lightness(theme["background"]) - wanted)) | stated
+
+
+def _lightness(color: str) -> float:
+    """From 0 to 1, in roughly even steps to the eye."""
+    red, green, blue = ((channel / 255) ** 2.2 for channel in bytes.fromhex(color[1:]))
+    return float((0.2126 * red + 0.7152 * green + 0.0722 * blue) ** (1 / 2.2))
 
 
 def _read(theme: str) -> dict[str, str]:

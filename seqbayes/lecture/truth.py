@@ -31,13 +31,16 @@ class Truth:
         """The weights whose curve is exactly this one, or None if the model has none."""
         basis, x_scale, t_scale = model.basis, model.x_scale, model.t_scale
         if not isinstance(self.form, str):
-            of_scaled_x = Polynomial(self.form)(Polynomial([x_scale.centre, x_scale.unit]))
-            weights = ((of_scaled_x - t_scale.centre) / t_scale.unit).trim().coef.astype(np.float64)
-            available = basis.size if isinstance(basis, core.Polynomial) else 1
-            return np.pad(weights, (0, basis.size - weights.size)) if weights.size <= available else None
-        if self.form == "sine" and isinstance(basis, core.Fourier):
-            x = x_scale.to_user(np.random.default_rng(0).uniform(*basis.span, 8 * basis.size))
-            phi, t = model.features(x), t_scale.to_model(self(x))
-            fit = np.linalg.lstsq(phi, t)[0].astype(np.float64)
-            return fit.round(12) + 0.0 if np.allclose(phi @ fit, t, rtol=0, atol=1e-10) else None
+            terms = Polynomial(self.form).trim().coef.astype(np.float64)
+            if terms.size > (basis.size if isinstance(basis, core.Polynomial) else 1):
+                return None
+            return model.weights_to_model(np.pad(terms, (0, basis.size - terms.size)))
+        x = x_scale.to_user(np.random.default_rng(0).uniform(*basis.span, 8 * basis.size + 64))
+        phi, t = model.features(x), t_scale.to_model(self(x))
+        # Many basis functions together come close to anything. A built-in truth that is exact takes at most three.
+        for last in range(basis.size):
+            columns, fit = sorted({0, max(last - 1, 0), last}), np.zeros(basis.size)
+            fit[columns] = np.linalg.lstsq(phi[:, columns], t)[0]
+            if np.allclose(phi @ fit, t, rtol=0, atol=1e-10 * np.abs(t).max()):
+                return fit.round(12) + 0.0
         return None
