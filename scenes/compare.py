@@ -1,5 +1,6 @@
 """Two to four priors, noise levels, bases or orders of arrival, side by side on the same data."""
 
+from seqbayes.stage import findings
 from seqbayes.stage.actor import show
 from seqbayes.stage.scene import LectureScene
 from seqbayes.stage.schedule import Arrival, arrivals
@@ -38,8 +39,11 @@ class CompareScript(Script):
         pace = 1.0 if arrival.pace == "slow" else 0.55
         case = "batch" if arrival.pace == "batch" else ""
         if self.columns.difference == "order":
-            case = "order" if arrival.stop < self.problem.n else "last"
-        elif self.columns.difference == "prior" and case and not self.columns.agree(arrival.stop):
+            seen = {
+                tuple(sorted(zip(v.x[: arrival.stop], v.t[: arrival.stop], strict=True))) for v in self.problem.variants
+            }
+            case = "order" if len(seen) > 1 else "last"
+        elif self.columns.difference == "prior" and case and not findings.agree(self.problem.variants, arrival.stop):
             case = "held"
         self.beat("observe", arrival.stop, case=case, slide=arrival.pace == "slow")
         for views, weights, data in zip(self.columns.variants, self.weights, self.data, strict=True):
@@ -74,7 +78,11 @@ class CompareScript(Script):
         difference = self.columns.difference
         if not self.problem.n:
             return "empty"
-        return "outvoted" if difference == "prior" and self.columns.agree(self.problem.n) else difference
+        if difference != "prior":
+            return difference
+        if findings.agree(self.problem.variants, self.problem.n):
+            return "alike" if findings.agree(self.problem.variants, 0) else "outvoted"
+        return "unmeasured" if findings.leaves_directions_unmeasured(self.problem.variants[0]) else "prior"
 
 
 class Compare(LectureScene):

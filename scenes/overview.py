@@ -15,7 +15,8 @@ class OverviewScript(Script):
         self.open(self.add(sheet.margins()).show(), prior.show())
 
         for column, n in enumerate(sheet.numbers):
-            case = "first" if column == 0 else "skipped" if sheet.skips(column) else ""
+            first = "first" if self.settings.view.curves else "first-bare"
+            case = "skipped" if sheet.skips(column) else first if column == 0 else ""
             pace = 1.0 if column < 2 else 0.55
             self.beat("column", n, case=case, slide=column < 2)
             if column:  # the posterior moves right, to be the next prior

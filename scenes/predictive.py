@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from seqbayes.paint.geometry import SAFE, Box
+from seqbayes.stage import findings
 from seqbayes.stage.actor import show
 from seqbayes.stage.scene import LectureScene
 from seqbayes.stage.schedule import Arrival, arrivals
@@ -21,7 +22,6 @@ from seqbayes.wording.phrase import Phrase, number
 
 DATA, VARIANCE = Box(222, 56, 1324, 536), Box(222, 566, 1324, 868)
 SIDE = 1366.0  # where the column of legends begins
-SURPRISING = 4  # predictive standard deviations
 
 
 class PredictiveScript(Script):
@@ -61,7 +61,8 @@ class PredictiveScript(Script):
         self.beat("basis", case="one" if size == 1 else "", size=size)
         self.play(basis.to(drawn=1.0), seconds=2.0)
         self.hold(1.0)
-        self.beat("samples" if self.settings.view.curves else "band", slide=True, **self.band)
+        case = "outside" if self.data.now.misses_samples else ""
+        self.beat("samples" if self.settings.view.curves else "band", case=case, slide=True, **self.band)
         self.play(basis.hide(), model.hide(), seconds=0.4)
 
     def the_band(self) -> None:
@@ -100,22 +101,12 @@ class PredictiveScript(Script):
         self.play(self.add(law).show(), self.keys.show(), self.variance.to(belief_shown=1.0), seconds=0.8)
 
     def observe(self, arrival: Arrival) -> None:
-        problem, before = self.problem, self.variance.now.belief
-        x, t = problem.x[arrival.new], problem.t[arrival.new]
-        surprise = np.abs(t - self.model.curve(before.mean, x)) / np.sqrt(self.model.variance(before, x))
-        outlier = arrival.pace != "batch" and surprise[0] > SURPRISING and not self.surprised
-        self.surprised |= bool(outlier)
-        slow = arrival.pace == "slow" or outlier
-        case = (
-            "outlier"
-            if outlier
-            else "first"
-            if slow and not arrival.seen
-            else "batch"
-            if arrival.pace == "batch"
-            else ""
-        )
-        self.beat("observe", arrival.stop, case=case, slide=not arrival.seen or outlier)
+        problem, before, x = self.problem, self.variance.now.belief, self.problem.x[arrival.new]
+        outlier = x.size == 1 and not self.surprised and findings.surprise(problem, arrival.seen) > findings.SURPRISING
+        self.surprised |= outlier
+        slow, pull = arrival.pace == "slow" or outlier, findings.pull(problem, before, x[0])
+        case = self.answer_to_outlier(arrival.seen, pull) if outlier else self.effect_of(arrival)
+        self.beat("observe", arrival.stop, case=case, slide=not arrival.seen or outlier, share=number(100 * pull, 2))
 
         self.data.set(
             x=problem.x[: arrival.stop], t=problem.t[: arrival.stop], settled=arrival.seen, arrival=0.0, fresh=1.0
@@ -142,6 +133,21 @@ class PredictiveScript(Script):
             self.beat("zoom", arrival.stop)
             self.play(self.variance.to(panel=panel.but(y=closer)), seconds=1.4)
 
+    def effect_of(self, arrival: Arrival) -> str:
+        """What these observations do to the variance."""
+        history, grid = self.problem.history, self.variance.now.panel.grid
+        if findings.sinking(self.problem, history[arrival.seen], history[arrival.stop], grid) < findings.VISIBLE:
+            return "slight"
+        if arrival.pace == "batch":
+            return "batch"
+        return "first" if not arrival.seen else ""
+
+    def answer_to_outlier(self, seen: int, pull: float) -> str:
+        """The mean jumps if it moves by half a standard deviation. At the point, the variance loses the share pull²."""
+        if pull * findings.surprise(self.problem, seen) < 0.5:
+            return "outlier-resisted"
+        return "outlier" if pull**2 > findings.VISIBLE else "outlier-steady"
+
     def the_slice(self) -> None:
         self.beat("slice", slide=True)
         plot = self.variance.now
@@ -161,13 +167,8 @@ class PredictiveScript(Script):
         self.hold(1.0)
 
     def the_verdict(self) -> None:
-        final, case = self.problem.history[-1], "surprised" if self.surprised else ""
-        if self.problem.truth and self.problem.n:
-            x = np.linspace(*self.problem.x_range, 101)
-            error = np.abs(self.problem.truth(x) - self.model.curve(final.mean, x))
-            missed = np.mean(error > self.settings.view.band * np.sqrt(self.model.variance(final, x))) > 0.5
-            case = "wrong" if missed and self.problem.truth_weights is None else case
-        self.beat("end", case=case)
+        cases = {"model": "wrong", "prior": "held", "unknown": "missed", None: "surprised" if self.surprised else ""}
+        self.beat("end", case=cases[findings.blame(self.problem)])
         self.hold(3.0)
         self.loop(self.data.to(draws=self.data.now.draws.but(turn=1.0)))
 

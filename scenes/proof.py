@@ -26,7 +26,7 @@ DIM = 0.35  # the opacity of a line that has been used
 
 
 class ProofScript(Script):
-    thinking = 0.7
+    thinking = 0.6
 
     def write(self) -> None:
         self.board = Board(self, SAFE.left, RIGHT_EDGE)
@@ -251,12 +251,12 @@ class ProofScript(Script):
 
     def measure_the_gap(self, line: Line) -> None:
         board, example = self.board, self.example
-        self.beat("gap", slide=True)
+        self.beat("gap", case="" if example.gap_is_visible else "thin", slide=True)
         self.play(*hide(*self.signs), seconds=0.3)
         box, sign = board.frame(line.now.box(DROP), margin=6), board.brace(line, DROP, ">= 0", "highlight", gap=16)
         self.play(*show(box, sign), example.variance.to(gap_shown=1.0), seconds=1.0)
 
-        self.beat("probe")
+        self.beat("probe", case=example.gap_shape)
         start, stop = example.sweep
         example.probe_at(start)
         self.play(example.variance.to(drop_shown=1.0, gap_shown=0.55), example.readout.show(), seconds=0.4)
@@ -283,7 +283,7 @@ class ProofScript(Script):
         self.play(*show(box, number), *hide(*self.goal), seconds=0.6)
         self.hold(2.0)
 
-        self.beat("drag")
+        self.beat("drag", case="" if example.mean_follows else "slight")
         self.play(example.data.to(ghost_shown=0.0, cursor_shown=1.0), seconds=0.4)
         for share in (0.75, 0.25, None):
             self.play(example.drag(share), seconds=1.4)

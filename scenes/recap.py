@@ -43,7 +43,7 @@ class RecapScript(Script):
         for part in parts:
             self.add(part).set(opacity=1.0)
         self.beat("summary")
-        self.hold(10.0)
+        self.hold(9.0)
 
 
 class Recap(LectureScene):

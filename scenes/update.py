@@ -4,13 +4,16 @@ from typing import Any
 
 import numpy as np
 
+from seqbayes.stage import findings
 from seqbayes.stage.actor import Change
 from seqbayes.stage.scene import LectureScene
 from seqbayes.stage.schedule import Arrival, arrivals
 from seqbayes.stage.script import Script
 from seqbayes.stage.twin import Twin
 from seqbayes.visuals.bayes_rule import bayes_rule
+from seqbayes.visuals.framing import in_view
 from seqbayes.visuals.panel import Panel
+from seqbayes.wording.answer import straight_line
 from seqbayes_core import Likelihood
 
 BACKGROUND = 0.4  # the opacity of the belief while the eye should be elsewhere
@@ -42,7 +45,8 @@ class UpdateScript(Script):
         close = twin.framed(
             [start[list(twin.shown)] + 1.7 * (w - start)[list(twin.shown)] * s for w in stops for s in (1, -1)]
         )
-        if close.x.span < twin.home.x.span / 2:
+        astray = not all(twin.sees(w[list(twin.shown)]) for w in (start, *stops))
+        if astray or close.x.span < twin.home.x.span / 2 or close.y.span < twin.home.y.span / 8:
             twin.weights.set(panel=close)
         twin.set(belief_shown=0.0, samples_shown=0.0, probe=start)
         furniture = [twin.weights.show(), twin.weight_title.show(), twin.summary.show()]
@@ -75,7 +79,9 @@ class UpdateScript(Script):
             twin.zoom(twin.home)
         if not self.settings.view.curves:
             return
-        self.beat("samples", case=self.case, size=self.problem.prior.size)
+        self.beat(
+            "samples", case="outside" if twin.data.now.misses_samples else self.case, size=self.problem.prior.size
+        )
         self.play(twin.weights.to(samples_shown=1.0), seconds=0.7)
         self.play(twin.data.to(samples_shown=1.0), twin.data_legend("thin", "muted", "samples"), seconds=0.9)
         twin.set(picks=twin.picks())
@@ -86,20 +92,30 @@ class UpdateScript(Script):
     def observe_slowly(self, arrival: Arrival) -> None:
         twin, n = self.twin, arrival.stop
         band = self.views.likelihood(arrival.seen, arrival.stop)
-        self.beat("arrive", n, case="first" if n == 1 else "", slide=True, n=n)
+        seen = in_view(twin.data.now.panel, np.array([self.problem.x[n - 1], self.problem.t[n - 1]]))
+        self.beat("arrive", n, case="outside" if not seen else "first" if n == 1 else "", slide=True, n=n)
         self.arrive(arrival, seconds=1.0)
         if not len(band.normals):
             self.beat("band", n, case="flat")
         elif n == 1:
             self.first_band(band)
         else:
-            self.beat("band", n, case=self.case)
+            self.beat("band", n, case=self.case if twin.sees_band(band) else "outside")
             self.show_band(band, seconds=1.2)
-        self.beat("posterior", n, case="first" if n == 1 else "repeated" if self.one_x(n) else "", slide=n == 1)
+        self.beat("posterior", n, case=self.effect_of(n), slide=n == 1)
         if twin.weights.now.belief_shown < 1:
             self.play(*twin.to(belief_shown=1.0, samples_shown=1.0), self.rule.to(prior=1.0), seconds=0.7)
         self.absorb(arrival, seconds=3.0)
         self.hold(1.0)
+
+    def effect_of(self, n: int) -> str:
+        """What the nth observation does to the belief."""
+        history = self.problem.history
+        if n == 1:
+            return "conflict" if findings.surprise(self.problem, 0) > findings.SURPRISING else "first"
+        if findings.narrowing(history[n - 1], history[n], self.twin.shown) < findings.VISIBLE:
+            return "slight"
+        return "repeated" if self.one_x(n) else "" if self.settings.view.curves else "bare"
 
     def first_band(self, band: Likelihood) -> None:
         """All the exact fits lie on a straight track; the noise widens it."""
@@ -115,7 +131,8 @@ class UpdateScript(Script):
             self.play(*twin.to({"track": track}, probe=prior.conditional_mean(twin.shown, track[1])), seconds=3.0)
             self.play(*twin.to(probe=prior.conditional_mean(twin.shown, centre)), seconds=1.1)
 
-        self.beat("band", 1, case=f"first-{self.case}".rstrip("-") if track is not None else self.case, slide=True)
+        case = self.case if track is None else f"first-{self.case}".rstrip("-")
+        self.beat("band", 1, case=case if twin.sees_band(band) else "outside", slide=True)
         twin.weights.set(band=band, band_width=0.0)
         lit = self.rule.to(likelihood=1.0, prior=0.0)
         self.play(*twin.to({"band_shown": 1.0, "track_shown": 0.0}, **aside), lit, seconds=0.5)
@@ -184,7 +201,9 @@ class UpdateScript(Script):
 
     def zoom(self, panel: Panel | None, n: int) -> None:
         if panel:
-            closer = panel.x.span < 0.8 * self.twin.weights.now.panel.x.span
+            old = self.twin.weights.now.panel
+            ratios = panel.x.span / old.x.span, panel.y.span / old.y.span
+            closer = min(ratios) < 0.8 and max(ratios) < 1.05
             self.beat("zoom", n, case=("one" if self.case == "one" else "") if closer else "follow")
             self.settle()
             self.twin.zoom(panel)
@@ -198,7 +217,7 @@ class UpdateScript(Script):
         twin, problem, n = self.twin, self.problem, self.problem.n
         truth = [] if problem.truth_weights is None else [problem.truth_weights[list(twin.shown)]]
         self.zoom(twin.better_view(n, n, truth), n)
-        if self.one_x(n):
+        if self.one_x(n) and findings.pins_down(problem, problem.x[0]):
             self.beat("end", case="repeated", slide=True)
             self.settle()
             twin.weights.set(ghost=problem.prior)
@@ -209,11 +228,21 @@ class UpdateScript(Script):
             self.settle()
             self.play(twin.contours(), seconds=0.4)
         if problem.truth:
-            self.beat("truth", case="" if truth else "inexpressible", slide=True)
+            given = self.settings.data.points is not None or self.settings.data.file is not None
+            case = "inexpressible" if not truth else "outside" if not twin.sees(truth[0]) else "given" if given else ""
+            self.beat("truth", case=case, slide=True)
             self.settle()
             self.play(*twin.to(truth_shown=1.0), twin.contours(), twin.data_legend("dashed", "truth", "truth"))
+        if twin.form == "line" and n:
+            self.the_answer()
         self.hold(2.0)
         self.loop(*twin.to(draws=twin.data.now.draws.but(turn=1.0)))
+
+    def the_answer(self) -> None:
+        case, values = straight_line(self.problem, self.words)
+        self.beat("answer", None, case=case, slide=False, **values)
+        self.twin.set(probe=self.problem.history[-1].mean)
+        self.play(*self.twin.to(probe_shown=1.0), seconds=0.5)
 
     def one_x(self, n: int) -> bool:
         """Whether the first n observations, of which there are several, all measure the same direction of several."""

@@ -1,4 +1,4 @@
-"""A table is read as its owner sees it: units, summaries, ids, stacked and numeric headers, and the rows she asks for."""
+"""A table is read as its owner sees it: units, summaries, ids, odd headers, and the rows that she asks for."""
 
 import numpy as np
 import pytest
@@ -111,7 +111,13 @@ def test_a_wide_table_headed_by_doses_or_dates(read):
         read(twice, row="Al")
 
 
-BIRDS = "kind,Bill.Length,mass,seen\nAdelie,39,3750,2023-05-01\nGentoo,46,5200,2024-02-01\nadelie,41,3800,2024-03-01\nRock,NA,1,NA\n"
+BIRDS = """\
+kind,Bill.Length,mass,seen
+Adelie,39,3750,2023-05-01
+Gentoo,46,5200,2024-02-01
+adelie,41,3800,2024-03-01
+Rock,NA,1,NA
+"""
 
 
 @pytest.mark.parametrize(
@@ -192,7 +198,8 @@ def test_short_headers_beyond_ascii(read, encoding, header, rows):
 
 
 def test_stacked_headers(read):
-    weather = "取得：2024/01/05 10:00\n\n,北,北,北,北\n日,気温,気温,日照,日照\n,,,,\n,,品質,,品質\n2023/4/1,12.5,8,6.1,8\n2023/4/2,14.1,8,8.4,8\n"
+    weather = "取得：2024/01/05 10:00\n\n,北,北,北,北\n日,気温,気温,日照,日照\n,,,,\n,,品質,,品質\n"
+    weather += "2023/4/1,12.5,8,6.1,8\n2023/4/2,14.1,8,8.4,8\n"
     assert [read(weather, 1, column).t_header for column in (2, 3, 4)] == ["気温", "気温 品質", "日照"]
     assert read(weather, "日", "日照").t.tolist() == [6.1, 8.4]
     merged = "id,Height,,Weight,\n,mean,sd,mean,sd\n1,150,4,45,3\n2,160,5,52,4\n"

@@ -87,7 +87,8 @@ def test_coefficients_too_large_for_a_float_are_null():
 
 
 def test_prior_units_governs_what_is_stated_beside_it():
-    text = 'data = { file = "cars.csv", x = 2, t = 3 }\nmodel = { prior_mean = [0, 1], prior_sd = 2, prior_units = "scaled" }\n'
+    text = 'data = { file = "cars.csv", x = 2, t = 3 }\n'
+    text += 'model = { prior_mean = [0, 1], prior_sd = 2, prior_units = "scaled" }\n'
     lecture = load(text + '[[scene]]\nname = "update"\nmodel.prior_mean = [0, 3]')
     top, ((_, scene),) = lecture.problem, lecture.scenes
     assert top.standardized and scene.standardized
@@ -190,7 +191,8 @@ def test_one_line_says_what_her_file_kept_for_other_data():
     problem = lecture.with_data("cars.csv", 2, 3).problem
     assert (problem.alpha, problem.model.noise_variance, problem.truth) == (3, pytest.approx(25), None)
     assert problem.messages == (
-        'With other data, talk.toml kept model.alpha = 3.0, model.noise_sd = 5.0, view.x_unit = "s"; left out data.truth.',
+        'With other data, talk.toml kept model.alpha = 3.0, model.noise_sd = 5.0, view.x_unit = "s"; '
+        "left out data.truth.",
     )
 
 
@@ -216,9 +218,9 @@ def test_a_second_film_does_not_replace_the_first(cli):
     [
         (
             {"view": {"x_unit": "mph", "t_unit": "ft"}},
-            r"intercept is (\S+) ± (\S+) ft, .* slope (\S+) ± (\S+) ft per mph",
+            r"intercept (\S+) ± (\S+) ft, slope (\S+) ± (\S+) ft per mph",
         ),
-        ({"data.truth": [-15, 3.8]}, r"intercept is (\S+) ± (\S+), .* slope (\S+) ± (\S+) per unit of speed"),
+        ({"data.truth": [-15, 3.8]}, r"intercept (\S+) ± (\S+), slope (\S+) ± (\S+) per unit of speed"),
     ],
 )
 def test_update_ends_on_the_intercept_and_slope_in_her_units(cars, changes, words):

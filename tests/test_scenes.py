@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from seqbayes import Lecture, LectureError, plan
+from seqbayes import Lecture, LectureError, plan, still
 from seqbayes.lecture.lecture import presets
 from seqbayes.paint.geometry import Box
 from seqbayes.resources import ASSETS, SCENES, names
@@ -92,6 +92,14 @@ def test_captions_are_replaced_or_hidden_by_beat_or_by_step():
     assert (beats["update.band-1"], beats["update.band-2"]) == ("{N} [a|b] $x$", "")
     with pytest.raises(LectureError, match=r"update\.prior"):
         film(scene="update", captions__update__pryor="x")
+
+
+@pytest.mark.parametrize("beat", ["recap.summary", "proof.open", "title.open", "update2.band-1", "mine.grow"])
+def test_a_caption_for_a_scene_that_is_not_played_is_no_obstacle(beat):
+    lecture = Lecture.load("prml").vary({f"captions.{beat}": "Mine"})
+    assert still(lecture, "update.prior", quality="l").size == (854, 480)
+    with pytest.raises(LectureError, match=r"update\.prior"):
+        still(lecture.vary({"captions.updat.prior": "Mine"}), "update.prior")
 
 
 @pytest.mark.parametrize("language", names(ASSETS / "wording"))

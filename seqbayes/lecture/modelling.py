@@ -77,7 +77,7 @@ def fit(settings: Settings, seen: Observations, on_scaled_data: Collection[str],
         messages.append(f"alpha = {alpha:.3g} maximises the evidence.")
     if sd is None:
         how = (
-            f"These {t.size:,} observations have no scatter about the model, so the noise level is a floor, "
+            f"The model can pass through all {t.size:,} observations. With no scatter, the noise level is a floor, "
             f"{NOISE_FLOOR:.0%} of t's standard deviation"
             if is_floor
             else f"The noise level is estimated from all {t.size:,} observations"

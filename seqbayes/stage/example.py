@@ -1,14 +1,18 @@
 """One update of the lecture's own model, plotted beside the algebra: the set of the `proof` scene."""
 
+from typing import Literal
+
 import numpy as np
 
 from seqbayes.paint.geometry import SAFE, Box
+from seqbayes.stage import findings
 from seqbayes.stage.actor import Change
 from seqbayes.stage.script import Script
 from seqbayes.visuals.framing import telling_step
 from seqbayes.visuals.legend import key
 from seqbayes.visuals.readout import readout
 from seqbayes.visuals.text import LEFT, RIGHT, label
+from seqbayes_core import Array
 
 _DATA, _VARIANCE = Box(1410, 100, SAFE.right, 450), Box(1410, 530, SAFE.right, 868)
 
@@ -19,7 +23,7 @@ class Example:
     def __init__(self, script: Script, readout_at: Box) -> None:
         problem, views, model, look, words = script.problem, script.views, script.model, script.look, script.words
         self._model, self._look, self.hypothetical = model, look, not problem.n
-        n = telling_step(problem)
+        self._problem, n = problem, telling_step(problem)
         self.before = problem.history[n]
         if self.hypothetical:
             self.x = float(np.dot(problem.x_range, (0.25, 0.75)))
@@ -36,7 +40,7 @@ class Example:
         self.grid = plot.panel.grid
         spread = problem.settings.view.band * np.median(np.sqrt(model.variance(self.before, self.grid)))
         middle = np.median(model.curve(self.before.mean, self.grid))
-        data = views.data_space(_DATA, n, also=[middle + np.array([-spread, spread])])
+        data = views.data_space(_DATA, n, also=[middle + np.array([-spread, spread]), np.array(self.t)])
         self.data = script.add(
             data.but(
                 panel=data.panel.but(names=(), numbered=(False, True)),
@@ -85,6 +89,25 @@ class Example:
         """How far the probe can go and stay clear of the panel's edges."""
         return float(self.grid[4]), float(self.grid[-5])
 
+    @property
+    def gap_is_visible(self) -> bool:
+        """Whether the two curves are anywhere further apart than they are thick."""
+        return bool(self._drops(self.grid).max() * -self.variance.now.panel.gain[1] > 4)
+
+    @property
+    def gap_shape(self) -> Literal["", "level", "constant"]:
+        drops = self._drops(np.linspace(*self.sweep, 200))
+        change = np.ptp(drops) / max(drops.max(), 1e-300)
+        return "" if change > findings.VISIBLE else "level" if change > 1e-9 else "constant"
+
+    @property
+    def mean_follows(self) -> bool:
+        """Whether the mean can be seen to move when the new point does."""
+        return findings.pull(self._problem, self.before, self.x) > findings.VISIBLE
+
+    def _drops(self, x: Array) -> Array:
+        return self._model.variance_drop(self.before, x, self.x)
+
     def probe_at(self, x: float) -> None:
         for actor in (self.variance, self.readout):
             actor.set(cursor=x)
@@ -95,7 +118,7 @@ class Example:
     def narrowest(self) -> float:
         """The x at which the variance drops least."""
         x = np.linspace(*self.sweep, 200)
-        return float(x[np.argmin(self._model.variance_drop(self.before, x, self.x))])
+        return float(x[np.argmin(self._drops(x))])
 
     def untouched(self) -> float | None:
         """The x in view, nearest the new point, at which the variance does not drop at all."""

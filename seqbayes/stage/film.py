@@ -4,6 +4,7 @@ import re
 import runpy
 from collections import Counter
 from dataclasses import dataclass
+from difflib import get_close_matches
 from importlib import import_module
 from pathlib import Path
 
@@ -77,8 +78,13 @@ def _script(source: str) -> type[Script]:
 
 
 def _check_captions(scripts: list[Script], beats: tuple[Beat, ...]) -> None:
-    """A caption may name any step, also one that this film has too few observations for."""
-    steps = {key.partition("/")[0] for key in wording("en")["captions"]} | {beat.id for beat in beats}
-    for key in {key for script in scripts for key in script.settings.captions} - steps:
-        if re.sub(r"\d+(?=\.)|-\d+$", "", key) not in steps:
+    """A caption may name any step, also of a scene that is not played or that has too few observations for it."""
+    ours = {key.partition("/")[0] for table in ("captions", "notes") for key in wording("en")[table]}
+    steps = ours | {beat.id for beat in beats}
+    scenes = {step.partition(".")[0] for step in steps}
+    for key in sorted({key for script in scripts for key in script.settings.captions} - steps):
+        general = re.sub(r"\d+(?=\.)|-\d+$", "", key)
+        scene, dot, _ = general.partition(".")
+        of_own_scene = dot and not get_close_matches(scene, scenes, 1, 0.8)
+        if general not in steps and not of_own_scene:
             raise LectureError(f"captions: {unknown('beat', key, sorted(steps))}")

@@ -8,14 +8,14 @@ from seqbayes.paint.geometry import SAFE, Box, clip_polyline
 from seqbayes.stage.actor import Actor, Change
 from seqbayes.stage.schedule import Arrival
 from seqbayes.stage.script import Script
-from seqbayes.visuals.framing import extent, needs_reframing, view_of
+from seqbayes.visuals.framing import extent, in_view, needs_reframing, view_of
 from seqbayes.visuals.group import Group, group
 from seqbayes.visuals.legend import Swatch, key
 from seqbayes.visuals.panel import Panel
 from seqbayes.visuals.text import LEFT, RIGHT, Text, label
 from seqbayes.visuals.visual import Visual
 from seqbayes.wording.phrase import number
-from seqbayes_core import Array, Likelihood, Polynomial
+from seqbayes_core import Array, Belief, Likelihood, Polynomial
 
 _HEAD = 190.0  # the baseline of the panels' titles
 _DATA = Box(1060, 208, SAFE.right, 868)
@@ -115,12 +115,21 @@ class Twin:
     def tour(self) -> list[Array]:
         """Weights to visit, one changing at a time and then both, with their functions staying in view."""
         problem, data, shown = self._problem, self.data.now.panel, list(self.shown)
-        prior, model = problem.prior, problem.model
-        middle = np.median(model.curve(prior.mean, data.grid))
-        start = (prior if data.y.low < middle < data.y.high else problem.history[-1]).mean[shown]
-        base, steps = prior.conditional_mean(shown, start), []
-        for step in np.diag(1.5 * prior.sd[shown]):
-            moved = model.curve(prior.conditional_mean(shown, start + step), data.grid)
+        model, fixed = problem.model, problem.settings.view.weight_range
+
+        def seen(belief: Belief) -> float:
+            heights = model.curve(belief.mean, data.grid)
+            return min(float(np.mean((data.y.low < heights) & (heights < data.y.high))), 0.5)
+
+        guide = max(problem.prior, problem.history[-1], key=seen)
+        start, reach = guide.mean[shown], 1.5 * problem.prior.sd[shown]
+        if fixed:
+            low, high = view_of(self.home, len(shown))
+            start = np.clip(start, low + 0.15 * (high - low), high - 0.15 * (high - low))
+            reach = np.minimum(reach, 0.9 * np.minimum(start - low, high - start))
+        base, steps = guide.conditional_mean(shown, start), []
+        for step in np.diag(reach):
+            moved = model.curve(guide.conditional_mean(shown, start + step), data.grid)
             rise = np.abs(moved - model.curve(base, data.grid)).max()
             steps.append(step * min(1, 0.27 * data.y.span / max(rise, 1e-300)))
         way = [
@@ -128,7 +137,18 @@ class Twin:
             -steps[0],
             *([-steps[0] + steps[1], -steps[0] - steps[1]] if len(shown) > 1 else [steps[0]]),
         ]
-        return [prior.conditional_mean(shown, start + offset) for offset in (*way, 0.3 * np.sum(steps, axis=0))]
+        return [guide.conditional_mean(shown, start + offset) for offset in (*way, 0.3 * np.sum(steps, axis=0))]
+
+    def sees(self, weights: Array) -> bool:
+        """Whether weight space shows this point of the shown weights."""
+        return in_view(self.weights.now.panel, weights)
+
+    def sees_band(self, band: Likelihood) -> bool:
+        """Whether the crest of one observation's likelihood passes through weight space."""
+        low, high = view_of(self.weights.now.panel, len(self.shown))
+        return bool(
+            (np.abs(band.normals @ (low + high) / 2 - band.offsets) <= np.abs(band.normals) @ (high - low) / 2).all()
+        )
 
     def track(self, band: Likelihood) -> Array | None:
         """The two ends of the band's crest that are well inside the panel, if there are any."""

@@ -1,18 +1,26 @@
 """An axis: its range, its round ticks and its label."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import datetime, time, timedelta
 from typing import NamedTuple
 
 import numpy as np
 
+from seqbayes.lecture.dates import decimal_year, moment_at
 from seqbayes.paint.geometry import Box
 from seqbayes.paint.typeset import Lettering, typeset
 from seqbayes.visuals.visual import phase
 from seqbayes.wording.phrase import number
 
 _LONGEST = 6  # characters in a tick; beyond it a common factor or offset moves to the label
+_DAY = 86_400
+_SECONDS = (  # between the ticks of a time axis
+    *(unit * count for unit in (1, 60) for count in (1, 2, 5, 10, 15, 30)),
+    *(3600 * count for count in (1, 2, 3, 6, 12)),
+    *(_DAY * count for count in (1, 2, 3, 7, 14, 21)),
+)
 
 
 class Tick(NamedTuple):
@@ -29,6 +37,7 @@ class Axis:
     ticks: tuple[Tick, ...] = ()
     note: Lettering | None = None
     clarity: float = 1.0
+    dated: bool = False
 
     @property
     def range(self) -> tuple[float, float]:
@@ -103,19 +112,34 @@ def _ticks(low: float, high: float, multiple: int, exponent: int) -> _Ticks:
 
 
 def date_axis(low: float, high: float, room: Room) -> Axis:
-    """An axis of decimal years, ticked at round years, months or days."""
-    if high - low >= 3 or not 1 < low < high < 9990:
-        return axis(low, high, room, whole=high - low >= 3)
-    days = [date(int(low), 1, 1) + timedelta(i) for i in range(4 * 366)]
-    years = [d.year + (d.timetuple().tm_yday - 1) / date(d.year, 12, 31).timetuple().tm_yday for d in days]
-    inside = [(year, day.isoformat()) for year, day in zip(years, days, strict=True) if low <= year <= high]
-    months = [(year, text[:-3]) for year, text in inside if text.endswith("-01")]
-    chosen = months if len(months) >= 3 else inside
-    if len(chosen) < 2:
-        return axis(low, high, room)
-    apart = (chosen[-1][0] - chosen[0][0]) / (len(chosen) - 1) / (high - low) * room.length
-    chosen = chosen[:: math.ceil(room.pitch(len(chosen[0][1])) / apart)]
-    return Axis(low, high, tuple(Tick(year, typeset(f'$"{text}"$')) for year, text in chosen))
+    """An axis of decimal years, ticked at round years, months, days or times of day."""
+    chosen: list[datetime] = []
+    for moments, form in _calendars(moment_at(low), moment_at(high)) if high - low < 3 and 1 < low < 9980 else ():
+        if inside := [moment for moment in moments if low <= decimal_year(moment) <= high]:
+            gaps = np.diff([decimal_year(moment) for moment in inside]) / (high - low) * room.length
+            fits = (gaps >= room.pitch(len(inside[0].strftime(form)))).all()
+            chosen, pattern = inside if fits else [inside[len(inside) // 2]], form
+            if fits:
+                break
+    if not chosen:
+        return replace(axis(low, high, room, whole=high - low >= 3), dated=True)
+    # Times of day leave the date to the note or, if there are several dates, to each midnight.
+    timed, one_day = pattern.startswith("%H"), chosen[0].date() == chosen[-1].date()
+    texts = [m.strftime("%m-%d" if timed and not one_day and m.time() == time() else pattern) for m in chosen]
+    ticks = tuple(Tick(decimal_year(m), typeset(f'$"{text}"$')) for m, text in zip(chosen, texts, strict=True))
+    note = typeset(f'$"{chosen[0].date() if one_day else chosen[0].year}"$') if timed else None
+    return Axis(low, high, ticks, note, dated=True)
+
+
+def _calendars(start: datetime, end: datetime) -> Iterator[tuple[list[datetime], str]]:
+    """Ever sparser round moments that cover a stretch of time, and how to write them."""
+    midnight, length = datetime.combine(start, time()), (end - start).total_seconds()
+    for step in (step for step in _SECONDS if length / step < 12):
+        first = int((start - midnight).total_seconds() // step)
+        pattern = "%H:%M:%S" if step < 60 else "%H:%M" if step < _DAY else "%Y-%m-%d"
+        yield [midnight + timedelta(seconds=k * step) for k in range(first, first + 15)], pattern
+    for step in (1, 2, 3, 6, 12, 24):
+        yield [datetime(start.year + month // 12, month % 12 + 1, 1) for month in range(0, 60, step)], "%Y-%m"
 
 
 def across(box: Box) -> Room:

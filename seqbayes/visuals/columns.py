@@ -1,7 +1,6 @@
 """Variants side by side: weight space over data space in a column each, on shared axes where that has a meaning."""
 
 from collections.abc import Callable, Hashable
-from itertools import combinations
 
 import numpy as np
 
@@ -15,15 +14,15 @@ from seqbayes.visuals.panel import Panel
 from seqbayes.visuals.text import CENTRE, LEFT, RIGHT, Text, label
 from seqbayes.visuals.views import Views
 from seqbayes.visuals.weight_space import WeightSpace
-from seqbayes.wording.phrase import Phrase, number
+from seqbayes.wording.phrase import Phrase, numbers
 from seqbayes_core import BASES, Array, Belief
 
 _LEFT, _GAP = 222, 116
 _ASPECTS: dict[str, Callable[[Problem], Hashable]] = {
-    "basis": lambda p: (p.model.basis, p.model.x_scale, p.model.t_scale),
-    "prior": lambda p: p.alpha if p.alpha and not p.prior.mean.any() else p.prior.rows.tobytes(),
+    "basis": lambda p: (type(p.model.basis), p.prior.size, p.settings.model.width),
+    "prior": lambda p: (p.model.x_scale, p.model.t_scale, (p.prior.rows + 0.0).tobytes()),
     "noise": lambda p: f"{p.model.noise_variance:.9g}",
-    "order": lambda p: p.settings.data.order,
+    "order": lambda p: (p.x.tobytes(), p.t.tobytes()),
 }
 
 
@@ -31,20 +30,16 @@ class Columns:
     def __init__(self, problem: Problem) -> None:
         self._base, self.variants = Views(problem), [Views(variant) for variant in problem.variants]
         self._differing = [name for name, aspect in _ASPECTS.items() if len(set(map(aspect, problem.variants))) > 1]
-        self._shared = "basis" not in self._differing
+        self._shared = len({(p.model.basis, p.model.x_scale, p.model.t_scale) for p in problem.variants}) == 1
         if self._shared:
             for views in self.variants:
                 views.shown = self.variants[0].shown
 
     @property
     def difference(self) -> str:
-        """The one thing in which the variants differ, if it is one thing."""
-        return self._differing[0] if len(self._differing) == 1 else "" if self._shared else "basis"
-
-    def agree(self, n: int) -> bool:
-        """Whether, after n observations, every mean lies within every other variant's 2σ ellipsoid."""
-        beliefs = [views.problem.history[n] for views in self.variants]
-        return all(np.linalg.norm(c.root @ (a.mean - b.mean)) < 2 for a, b in combinations(beliefs, 2) for c in (a, b))
+        """The basis, if the variants differ in it; else the one thing in which they do, "same", or "" for several."""
+        first, *others = self._differing or ["same"]
+        return first if first == "basis" or not others else ""
 
     def weight_spaces(self) -> list[WeightSpace]:
         """On shared axes, the first column's belief is outlined in the others."""
@@ -131,7 +126,7 @@ class Columns:
         noise, *alpha = views.constants()
         prior = alpha[0] if alpha else words("own-prior", n=self.variants.index(views) + 1)
         if problem.prior.mean.any():
-            prior += words("prior-mean", values=", ".join(number(value, 2).plain for value in problem.prior.mean))
+            prior += words("prior-mean", values=numbers(problem.settings.model.prior_mean or ()))
         parts = {"basis": basis, "prior": prior, "noise": noise, "order": words(f"order-{problem.settings.data.order}")}
         estimated = "noise" if problem.noise_estimated else ""
         first, *others = [parts[name] for name in self._differing if name != estimated] or [prior]

@@ -56,6 +56,13 @@ class DataSpace(BeliefView):
         yield from self._observations()
         yield from panel.legend
 
+    @property
+    def misses_samples(self) -> bool:
+        """Whether there are sampled curves, and fewer than one in twenty of them pass through the panel."""
+        heights = self.model.curve(self.samples[:200], self.panel.grid)
+        crossing = (heights.max(axis=1) > self.panel.y.low) & (heights.min(axis=1) < self.panel.y.high)
+        return bool(20 * crossing.sum() < crossing.size)
+
     def _edges(self, belief: Belief, x: Array) -> Array:
         reach = self.band * np.sqrt(self.model.variance(belief, x))
         return np.asarray(self.model.curve(belief.mean, x) + np.array([reach, -reach]))

@@ -72,6 +72,11 @@ def view_of(panel: Panel, dimensions: int) -> Array:
     return np.array([panel.x.range, panel.y.range]).T[:, :dimensions]
 
 
+def in_view(panel: Panel, point: Array) -> bool:
+    low, high = view_of(panel, point.size)
+    return bool(((low <= point) & (point <= high)).all())
+
+
 def x_axis(problem: Problem, box: Box) -> Axis:
     spread = np.append(problem.x, problem.x_range)
     low, high = problem.settings.view.x_range or padded(spread, 0.03)
@@ -79,7 +84,7 @@ def x_axis(problem: Problem, box: Box) -> Axis:
 
 
 def t_axis(problem: Problem, box: Box, also: Iterable[Array] = ()) -> Axis:
-    """Room for the observations, the truth and the final belief, and for anything `also` to be seen."""
+    """Room for the observations, the truth, the final belief and the near side of the prior, and anything `also`."""
     if problem.settings.view.t_range:
         return axis(*problem.settings.view.t_range, up(box))
     model, final = problem.model, problem.history[-1]
@@ -91,7 +96,12 @@ def t_axis(problem: Problem, box: Box, also: Iterable[Array] = ()) -> Axis:
     values = [problem.t, centre - 1.5 * sd, centre + 1.5 * sd, *also]
     if problem.truth:
         values.append(problem.truth(x))
-    return axis(*padded(np.concatenate([np.ravel(v) for v in values]), 0.16), up(box))
+    heights = np.concatenate([np.ravel(v) for v in values])
+    reach = 0.5 * model.t_scale.unit * np.sqrt(problem.prior.function_variance(model.features(x)))
+    before, middle = model.curve(problem.prior.mean, x), (heights.min() + heights.max()) / 2
+    nearest = np.clip(middle, before - reach, before + reach)
+    heights = np.append(heights, nearest[np.argsort(np.abs(nearest - middle))[: x.size // 3]])
+    return axis(*padded(heights, 0.16), up(box))
 
 
 def variance_axis(problem: Problem, belief: Belief, x: Axis, box: Box) -> Axis:

@@ -11,7 +11,7 @@ from seqbayes.paint.mark import Mark
 from seqbayes.visuals.text import LEFT, RIGHT, Text, label
 from seqbayes.visuals.variance_plot import VariancePlot
 from seqbayes.visuals.visual import Visual
-from seqbayes.wording.phrase import Phrase, decimals, number
+from seqbayes.wording.phrase import Phrase, decimals, last_place, moment, number
 from seqbayes.wording.words import Words
 from seqbayes_core import Belief, Model
 
@@ -30,6 +30,7 @@ class Readout(Visual):
     belief: Belief
     cursor: float
     x_span: float
+    dated: bool  # x is in decimal years
     largest: float  # sets the decimals, so that they do not change as the cursor moves
     new_x: float | None = None
 
@@ -40,16 +41,28 @@ class Readout(Visual):
         drop = float(self.model.variance_drop(self.belief, self.cursor, self.new_x)[0])
         return total, drop, total - drop
 
+    def shown(self) -> list[Phrase]:
+        """The three values, rounded so that they add up: the larger part is what the smaller leaves of the whole."""
+        values = self.values()
+        whole = 2 if self.new_x is None else 0
+        small, large = sorted({0, 1, 2} - {whole}, key=lambda row: values[row])
+        scale = self.largest if values[whole] > 1e-2 * self.largest else values[whole]
+        step = last_place(scale)
+        counts = {row: round(values[row] / step) for row in (whole, small)}
+        counts[large] = counts[whole] - counts[small]
+        phrases = [decimals(counts[row] * step, scale) for row in range(3)]
+        if not counts[small] and values[small] > 1e-18 * self.largest:  # tiny, but not rounding error: not zero
+            phrases[small] = number(values[small], 1)
+        return phrases
+
     def draw(self) -> Iterator[Mark]:
-        for name, phrase in zip(self.names, [self._x(), *(self._shown(v) for v in self.values())], strict=True):
+        for name, phrase in zip(self.names, [self._x(), *self.shown()], strict=True):
             yield from name.marks
             yield from label(self.look, phrase, self.right, name.y, 32.0, RIGHT).but(color=name.color).marks
 
-    def _shown(self, value: float) -> Phrase:
-        """A value that is tiny, but not rounding error, must not read as zero."""
-        return number(value, 1) if 1e-18 < value / self.largest < 1e-3 else decimals(value, self.largest)
-
     def _x(self) -> Phrase:
+        if self.dated:
+            return moment(self.cursor, self.x_span)
         near_zero = abs(self.cursor) < 1e4 * self.x_span
         return decimals(self.cursor, self.x_span, 3) if near_zero else number(self.cursor, 6)
 
@@ -71,5 +84,6 @@ def readout(look: Look, words: Words, rows: Mapping[str, str], box: Box, plot: V
         belief=plot.belief,
         cursor=plot.cursor,
         x_span=panel.x.span,
+        dated=panel.x.dated,
         largest=largest,
     )

@@ -84,7 +84,7 @@ class Sheet:
         weights = [views.weight_name(j) for j in views.shown]
         rows = (
             ("prior", "prior", weights),
-            ("samples-row", "posterior", [views.x_name, views.t_name]),
+            ("samples-row" if views.draws.count else "data-row", "posterior", [views.x_name, views.t_name]),
             ("likelihood", "likelihood", weights),
         )
         for row, (name, role, (across, *up)) in enumerate(rows if self.numbers else rows[:1]):

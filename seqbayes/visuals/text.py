@@ -1,5 +1,6 @@
 """Labels and captions."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from seqbayes.wording.phrase import Phrase
 
 SMALLEST = 28.0  # readable from the back row
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+_UNIT = re.compile(r" ?[(\[（][^()\[\]（）]{1,16}[)\]）]$")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -51,13 +53,15 @@ def label(
     role: str = "text",
     room: float | None = None,
 ) -> Text:
-    """One line. Given less `room` than it needs, it shrinks as far as is readable, then loses its end."""
+    """One line. Given less `room` than it needs, it shrinks as far as is readable, then ends in … and any unit."""
     lettering = typeset(phrase.markup, look.font)
     if room is not None:
-        kept = len(phrase.plain)
+        unit = found[0] if (found := _UNIT.search(phrase.plain)) else ""
+        kept = len(phrase.plain) - len(unit)
         while kept > 1 and (width := lettering.ink.width * SMALLEST / EM) > room:
             kept = min(kept - 1, int(kept * room / width) + 1)
-            lettering = typeset(Phrase.literal(phrase.plain[:kept].rstrip() + "…").markup, look.font)
+            unit = unit if kept > 4 else ""
+            lettering = typeset(Phrase.literal(f"{phrase.plain[:kept].rstrip()}…{unit}").markup, look.font)
         size = max(min(size, room * EM / max(lettering.ink.width, 1)), SMALLEST)
     return Text(look=look, lettering=lettering, x=x, y=y, size=size, color=look.role(role), anchor=anchor)
 

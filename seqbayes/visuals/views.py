@@ -18,7 +18,7 @@ from seqbayes.visuals.panel import Panel
 from seqbayes.visuals.text import label
 from seqbayes.visuals.variance_plot import VariancePlot
 from seqbayes.visuals.weight_space import WeightLine, WeightSpace
-from seqbayes.wording.phrase import Phrase
+from seqbayes.wording.phrase import Phrase, numbers
 from seqbayes.wording.words import Words
 from seqbayes_core import Array, Likelihood, integrated_likelihood
 
@@ -106,13 +106,13 @@ class Views:
         return self.look.posterior if n else self.look.prior
 
     def constants(self, *, named: bool = False) -> list[Phrase]:
-        """The noise level in the units of t, then α where the prior has one; `named` in words where there is room."""
+        """The noise level in the units of t, then α or a short prior_sd; `named` in words where there is room."""
         problem, words = self.problem, self.words
         variance = problem.model.noise_variance
         by_precision = problem.settings.notation.noise == "beta"
         noise = words("beta", value=1 / variance) if by_precision else words("noise-sd", value=variance**0.5)
         if problem.noise_estimated:
-            noise = words("estimated", name=noise)
+            noise = words("floored" if problem.noise_is_floor else "estimated", name=noise)
         elif named:
             noise = words("named-beta" if by_precision else "named-noise-sd", name=noise)
         phrases = [noise]
@@ -120,6 +120,9 @@ class Views:
             alpha = words("alpha", value=float(problem.alpha))
             form = "scaled" if problem.standardized else "named-alpha" if named else None
             phrases.append(words(form, name=alpha) if form else alpha)
+        elif (sd := problem.settings.model.prior_sd) is not None and np.size(sd) <= 3:
+            stated = words("prior-sd", values=numbers(np.atleast_1d(sd)))
+            phrases.append(words("scaled", name=stated) if problem.standardized else stated)
         return phrases
 
     def weight_name(self, index: int) -> Phrase:
@@ -129,14 +132,14 @@ class Views:
     @property
     def x_name(self) -> Phrase:
         view = self.problem.settings.view
-        return self._name(view.x_label, self.problem.x_header, view.x_unit, "x")
+        return self._name(view.x_label, self.problem.x_header, view.x_unit or self.problem.x_unit, "x")
 
     @property
     def t_name(self) -> Phrase:
         view = self.problem.settings.view
-        return self._name(view.t_label, self.problem.t_header, view.t_unit, "t")
+        return self._name(view.t_label, self.problem.t_header, view.t_unit or self.problem.t_unit, "t")
 
     def _name(self, stated: str | None, header: str | None, unit: str | None, symbol: str) -> Phrase:
         text = header if stated is None else stated
         name = self.words.symbols[symbol].phrase if text is None else Phrase.literal(text)
-        return name + f" ({unit})" if unit else name
+        return name + " (" + unit + ")" if unit and not name.plain.endswith((f"({unit})", f"[{unit}]")) else name

@@ -1,7 +1,10 @@
 """A piece of text in its two forms: for the screen and for subtitles."""
 
+import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from seqbayes.lecture.dates import moment_at
 from seqbayes.paint.typeset import literal
 
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -14,8 +17,12 @@ class Phrase:
 
     @classmethod
     def literal(cls, text: str) -> "Phrase":
-        """Text that shows exactly as typed. All that users write comes through here."""
-        return cls(literal(text), text)
+        """Text that shows exactly as typed. All that users write comes through here.
+
+        It runs in the direction of its first letter. Isolating it says so without turning the words around it.
+        """
+        first = next((kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL")), "L")
+        return cls(literal(text if first == "L" else f"\u2067{text}\u2069"), text)
 
     @classmethod
     def math(cls, markup: str, plain: str) -> "Phrase":
@@ -39,11 +46,44 @@ def number(value: float, digits: int = 3) -> Phrase:
     return Phrase.math(f"{lead} 10^({int(power)})", f"{lead}10{str(int(power)).translate(_SUPERSCRIPT)}")
 
 
+def numbers(values: Iterable[float]) -> str:
+    return ", ".join(number(value).plain for value in values)
+
+
+def _layout(largest: float, digits: int) -> tuple[int, int]:
+    """The power of ten that is written out, and the number of decimals."""
+    power = int(f"{largest:e}".split("e")[1])
+    return (0, max(digits - 1 - power, 0)) if -3 <= power <= 5 else (power, digits - 2)
+
+
+def last_place(largest: float, digits: int = 4) -> float:
+    """What the last digit that `decimals` shows is worth."""
+    power, places = _layout(largest, digits)
+    return 10.0 ** (power - places)
+
+
 def decimals(value: float, largest: float, digits: int = 4) -> Phrase:
     """With as many decimals as give `largest` so many significant digits, so that a column of numbers lines up."""
-    power = int(f"{largest:e}".split("e")[1])
-    if -3 <= power <= 5:
-        text = f"{value:z.{max(digits - 1 - power, 0)}f}"
-        return Phrase.math(text, text)
-    text = f"{value / 10.0**power:z.{digits - 2}f}"
-    return Phrase.math(f"{text} × 10^({power})", f"{text}e{power}")
+    power, places = _layout(largest, digits)
+    text = f"{value / 10.0**power:z.{places}f}"
+    return Phrase.math(f"{text} × 10^({power})", f"{text}e{power}") if power else Phrase.math(text, text)
+
+
+def measured(mean: float, sd: float) -> Phrase:
+    """mean ± sd, both to the second digit of sd, and with a power of ten if that saves many zeros."""
+    size, last = (int(f"{value:.1e}".split("e")[1]) for value in (max(abs(mean), sd), sd))
+    power, last = 0 if -3 <= size <= 5 else size, max(last - 1, size - 11)
+    text = " ± ".join(f"{round(v, -last) / 10.0**power:z.{max(power - last, 0)}f}" for v in (float(mean), float(sd)))
+    plain = text.replace("-", "−")
+    if not power:
+        return Phrase.math(text, plain)
+    return Phrase.math(f"({text}) × 10^({power})", f"({plain})×10{str(power).translate(_SUPERSCRIPT)}")
+
+
+def moment(year: float, span: float, *, whole: bool = False) -> Phrase:
+    """A decimal year as a date or, if a `span` of years is short, a time of day; `whole`, with the date as well."""
+    days, when = 365 * span, moment_at(year)
+    clock = when.time().isoformat("seconds" if days < 0.02 else "minutes")
+    if days >= 4 or (whole and clock == "00:00"):
+        return Phrase.literal(when.date().isoformat())
+    return Phrase.literal(f"{when.date().isoformat()} {clock}" if whole else clock)

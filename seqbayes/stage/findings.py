@@ -1,0 +1,85 @@
+"""What a lecture's numbers bear out. A caption that claims something is chosen by one of these measures."""
+
+from collections.abc import Sequence
+from itertools import permutations
+from typing import Literal
+
+import numpy as np
+
+from seqbayes.lecture.problem import Problem
+from seqbayes_core import Array, Belief
+
+SURPRISING = 4  # predictive standard deviations
+VISIBLE = 0.02  # the least share by which a length must change for the eye to see it
+
+
+def surprise(problem: Problem, seen: int) -> float:
+    """How many standard deviations the next observation lies from its prediction."""
+    model, before, x = problem.model, problem.history[seen], problem.x[seen]
+    return float((np.abs(problem.t[seen] - model.curve(before.mean, x)) / np.sqrt(model.variance(before, x)))[0])
+
+
+def pull(problem: Problem, belief: Belief, x: float) -> float:
+    """The share of the way to an observation at x by which the mean would move: doubt, over doubt and noise."""
+    return 1 - problem.model.noise_variance / float(problem.model.variance(belief, x)[0])
+
+
+def narrowing(before: Belief, after: Belief, shown: Sequence[int]) -> float:
+    """The share of its width that the belief about the shown weights loses, in the direction where that is most."""
+    return 1 - 1 / float(np.linalg.norm(after.marginal(shown).root @ before.marginal(shown).factor, 2))
+
+
+def pins_down(problem: Problem, x: float) -> bool:
+    """Whether the observations at least halve the doubt about the height at x."""
+    before, after = (problem.history[n].function_variance(problem.model.features(x))[0] for n in (0, -1))
+    return bool(after < before / 4)
+
+
+def sinking(problem: Problem, before: Belief, after: Belief, x: Array) -> float:
+    """The largest share of the predictive variance that is lost at any of these x."""
+    return float((1 - problem.model.variance(after, x) / problem.model.variance(before, x)).max())
+
+
+def agree(variants: Sequence[Problem], n: int) -> bool:
+    """Whether, after n observations, the variants predict nearly alike.
+
+    For every weighted sum of heights of the curve, the means are within one standard deviation of each other, and the
+    standard deviations are within a quarter. The variants share a basis, but may scale the data differently.
+    """
+    for one, other in permutations(variants, 2):
+        a, b = one.history[n], other.history[n]
+        points = np.vstack([b.mean, b.mean + b.factor.T])
+        if (one.model.x_scale, one.model.t_scale) != (other.model.x_scale, other.model.t_scale):
+            points = one.model.weights_to_model(other.model.weights_to_user(points))
+        apart, spread = a.root @ (points[0] - a.mean), a.root @ (points[1:] - points[0]).T
+        if not (np.isfinite(spread).all() and np.linalg.norm(apart) < 1 and np.linalg.norm(spread, 2) < 1.25):
+            return False
+    return True
+
+
+def leaves_directions_unmeasured(problem: Problem) -> bool:
+    """Whether there are enough observations for the weights, but at too few different x."""
+    return np.unique(problem.x).size < problem.prior.size <= problem.n
+
+
+def blame(problem: Problem) -> Literal["model", "prior", "unknown"] | None:
+    """Why the final band misses the truth over most of the range, if it does."""
+    if not (problem.truth and problem.n):
+        return None
+    model, history = problem.model, problem.history
+    x = np.linspace(*problem.x_range, 101)
+    truth, phi = problem.truth(x), model.features(x)
+
+    def error(weights: Array) -> Array:
+        return np.abs(truth - model.curve(weights, x))
+
+    missed = error(history[-1].mean)
+    if np.mean(missed > problem.settings.view.band * np.sqrt(model.variance(history[-1], x))) <= 0.5:
+        return None
+    half, sizes = np.linalg.norm(missed) / 2, np.abs(phi).max(axis=0).clip(1e-300)
+    closest = np.linalg.lstsq(phi / sizes, model.t_scale.to_model(truth))[0] / sizes
+    if problem.truth_weights is None and np.linalg.norm(error(closest)) > half:
+        return "model"
+    weaker = (Belief.from_rows(problem.prior.rows / 10.0**power) for power in range(1, 9))
+    means = (prior.update(history.phi, history.t, history.beta).mean for prior in weaker)
+    return "prior" if any(np.linalg.norm(error(mean)) < half for mean in means) else "unknown"
