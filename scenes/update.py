@@ -70,7 +70,7 @@ class UpdateScript(Script):
 
     def the_prior(self) -> None:
         twin = self.twin
-        self.beat("prior", case=self.case, slide=True)
+        self.beat("prior", case=self.case if twin.sees_belief(0) else "outside", slide=True)
         self.play(*twin.to(probe_shown=0.0), seconds=0.4)
         appear = [twin.weights.to(belief_shown=1.0), self.rule.to(opacity=1.0, prior=1.0), twin.count.show()]
         appear += [twin.bars.show()] if twin.bars else []
@@ -111,6 +111,8 @@ class UpdateScript(Script):
     def effect_of(self, n: int) -> str:
         """What the nth observation does to the belief."""
         history = self.problem.history
+        if not self.twin.sees_belief(n):
+            return "outside"
         if n == 1:
             return "conflict" if findings.surprise(self.problem, 0) > findings.SURPRISING else "first"
         if findings.narrowing(history[n - 1], history[n], self.twin.shown) < findings.VISIBLE:

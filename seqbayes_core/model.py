@@ -58,9 +58,12 @@ class Model:
         scaled[..., 0] -= self.t_scale.centre
         return scaled / self.t_scale.unit
 
-    def coefficients(self, belief: Belief) -> tuple[Array, Array]:
-        """The mean and standard deviation of each weight, in the units of `weights_to_user`."""
-        return self.weights_to_user(belief.mean), np.hypot.reduce(self._directions_to_user(belief.factor.T), initial=0)
+    def coefficients(self, *beliefs: Belief) -> tuple[Array, Array]:
+        """The weights' means and standard deviations in the units of `weights_to_user`, each of shape (K, M)."""
+        directions = self._directions_to_user(np.array([belief.factor.T for belief in beliefs]))
+        return self.weights_to_user(np.array([belief.mean for belief in beliefs])), np.hypot.reduce(
+            directions, 1, initial=0
+        )
 
     def _directions_to_user(self, weights: Array) -> Array:
         centre, unit = self.x_scale.centre, self.x_scale.unit

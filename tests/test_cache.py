@@ -38,6 +38,7 @@ OTHER = {
     "model.alpha": 5.0,
     "model.prior_mean": [0.5, 0.0],
     "model.prior_covariance": [[1.0, 0.5], [0.5, 1.0]],
+    "model.prior_units": "scaled",
     "model.noise_sd": 0.3,
     "model.beta": 9.0,
     "model.standardize": True,
@@ -45,6 +46,9 @@ OTHER = {
     "data.noise_sd": 0.0,
     "data.x": "u",
     "data.t": "u",
+    "data.where": {"u": [4, 5]},
+    "data.row": "b",
+    "data.comment": False,
     "data.missing": -99,
     "data.date_format": "%Y",
     "data.x_range": [0.0, 2.0],
@@ -92,6 +96,9 @@ def looks(beat):
 def test_beats_with_the_same_keys_have_the_same_frames(desk, every_scene, key):
     Path("data.csv").write_text(TABLE)
     base = every_scene.only("update").with_data("data.csv", "x", "t") if key in FILE_OPTIONS else every_scene
+    if key == "data.row":
+        Path("data.csv").write_text("name,1,2,4\na,1,3,4\nb,2,2,5\n")
+        base = base.with_data("data.csv").vary({key: "a"})
     changed = base.vary({key: OTHER.get(key, fields()[key].examples[0])})
     assert changed.problem.settings.model_dump() != base.problem.settings.model_dump(), "add a value to OTHER"
     before, after = keyed(base), keyed(changed)

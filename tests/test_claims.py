@@ -154,6 +154,14 @@ class Shot:
         corners = np.array([(a, b) for a in view.panel.x.range for b in view.panel.y.range])[:, : len(view.shown)]
         return np.ptp(np.sign(corners @ view.band.normals[0] - view.band.offsets[0])) > 0
 
+    def shows_belief(self):
+        view = self.on_screen(WeightSpace)
+        mean, covariance = self.book.moments(0 if self.beat.id == "update.prior" else self.n)
+        reach = [(mean[j] - (sd := 2 * covariance[j, j] ** 0.5), mean[j] + sd) for j in view.shown]
+        return all(
+            a < axis.high and b > axis.low for (a, b), axis in zip(reach, (view.panel.x, view.panel.y), strict=False)
+        )
+
     def shows_truth(self):
         view = self.on_screen(WeightSpace)
         return shows(view, self.problem.truth_weights[list(view.shown)])
@@ -212,6 +220,8 @@ CLAIMS = {
     "Its weights lie beyond": lambda s: not s.shows_truth(),
     "No weights of this model": lambda s: s.least_error() > 1e-11,
     "that made the data": lambda s: s.problem.settings.data.points is None,
+    "plausible.$|our pair above|what both allow|They disagree|Multiply again": Shot.shows_belief,
+    "They lie beyond|posterior lies beyond": lambda s: not s.shows_belief(),
     "what both allow": lambda s: s.newest()[0] <= 4,
     "They disagree": lambda s: s.newest()[0] > 3,
     "The posterior narrows|only one direction shrinks": lambda s: s.narrowing() > 0.01,

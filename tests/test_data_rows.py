@@ -31,6 +31,7 @@ def points(problem):
         (ROWS + "Min,1,2.1\nMax,4,7.8\n", "lines 6, 7"),
         (ROWS + "Mittelwert,2.5,5\nStandardabweichung,1.29,2.51\n", "lines 6, 7"),
         (ROWS + "平均,2.5,5\n標準偏差,1.29,2.51\n", "lines 6, 7"),
+        (ROWS + "Keskiarvo,2.5,5\nHajonta,1.29,2.51\n", "lines 6, 7"),
         (ROWS + "Mean (n=4),2.5,5\n", "line 6"),
         (ROWS + ",10,20\n", "line 6"),
         (ROWS + "Razem,10,20\n", "line 6"),
@@ -126,6 +127,7 @@ Rock,NA,1,NA
         ({"KIND": "Adelie"}, [39, 41]),
         ({"kind": ["Gentoo", "Rock"]}, [46]),
         ({"Bill.Length": [41, 46]}, [46, 41]),
+        ({"seen": ["2024-01-01", "2024-03-01"]}, [46, 41]),
         ({"mass": 3800}, [41]),
         ({"kind": "Adelie", "seen": [2024, 2025]}, [41]),
     ],
@@ -197,6 +199,12 @@ def test_short_headers_beyond_ascii(read, encoding, header, rows):
     assert read(text.encode(encoding)).x_header == header
 
 
+def test_dates_with_times_and_in_the_second_column(read):
+    problem = read('level,when\n1,"Jan 1, 2024 12:00 AM"\n2,"Jul 2, 2024 12:00 AM"\n')
+    assert points(problem) == [[2024, 2024.5], [1, 2]]
+    assert "spreadsheet's dates" in read("Date,level\n45356,1\n45357,2\n").messages[0]
+
+
 def test_stacked_headers(read):
     weather = "取得：2024/01/05 10:00\n\n,北,北,北,北\n日,気温,気温,日照,日照\n,,,,\n,,品質,,品質\n"
     weather += "2023/4/1,12.5,8,6.1,8\n2023/4/2,14.1,8,8.4,8\n"
@@ -225,6 +233,11 @@ def test_of_two_tables_one_must_be_singled_out(read):
 def test_words_in_the_middle_never_cost_half_the_table(read, before, columns):
     with pytest.raises(LectureError, match=rf"Line {before + 2}.*data\.header"):
         read("a,b\n" + "1,2\n" * before + "lost,broken\n" + "3,4\n" * 50, *columns)
+
+
+def test_results_noted_under_the_table_are_no_second_table(read):
+    problem = read("x y\n1 2\n2 5\n3 6\n\nFitted values\nslope 2.0 0.5\nintercept 0.3 1.2\n")
+    assert problem.x.tolist() == [1, 2, 3] and "lines 6 to 8" in problem.messages[0]
 
 
 def test_a_stated_header(read):

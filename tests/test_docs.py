@@ -11,7 +11,7 @@ from seqbayes.lecture.lecture import presets
 from seqbayes.resources import SCENES, names
 
 ROOT = Path(__file__).parents[1]
-PAGES = {path.name: path for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
+PAGES = {path.name: path for path in (ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md")))}
 HURRIED = ["-q", "l", "--set", "pacing.speed=100"]
 
 

@@ -58,6 +58,12 @@ def test_a_stated_prior_is_on_the_coefficients_of_raw_x(cars, prior, mean, covar
     assert "scaled" not in found and last["mean"] == last["coefficients"]["mean"]
 
 
+def test_a_prior_for_the_line_spares_a_scene_with_a_model_of_its_own(cars):
+    scenes = dict(cars.vary({"model.prior_sd": [20, 2]}).scenes)
+    assert (scenes["update"].prior.sd.tolist(), scenes["predictive"].alpha) == ([20, 2], 1)
+    assert "goes without model.prior_sd" in scenes["predictive"].messages[0]
+
+
 def test_with_another_basis_it_is_in_the_units_of_t(cars):
     model = {"basis": "gaussian", "width": 5, "prior_mean": [40, 0, 0, 10], "prior_sd": 30, "noise_sd": 15}
     problem = cars.vary({"model": model}).problem
@@ -78,7 +84,7 @@ def test_alpha_is_on_the_scaled_data_and_the_coefficients_are_not(cars, size):
     assert "scaled" in found
     last = list(csv.DictReader(table(problem, [], "csv").splitlines()))[-1]
     assert_allclose([float(last["mean_w0"]), float(last["sd_w0"])], np.array(expected)[:, 0], rtol=1e-6)
-    assert f"w0 = {expected[0][0]:.6g} ± " in table(problem)
+    assert f"w0 = {expected[0][0]:.6g} +/- " in table(problem)
 
 
 def test_coefficients_too_large_for_a_float_are_null():

@@ -29,7 +29,8 @@ _CLOCK = re.compile(r"([01]?\d|2[0-4])(?=[: ap])(?::([0-5]\d)(?::([0-5]\d(?:\.\d
 _DATE = "a date"
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE_LIKE = re.compile(
-    rf"\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}(?:[ T]\d.*)?|\d{{4}}[-/年]\d\d?(?:月.*)?|(?:\d\d?[- ])?{_MONTH}[- ][\d, ]+",
+    rf"\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}(?:[ T]\d.*)?|\d{{4}}[-/年]\d\d?(?:月.*)?"
+    rf"|(?:\d\d?[- ])?{_MONTH}[- ][\d, ]+(?::[\d:]+(?: [ap]m)?)?",
     re.I,
 )
 

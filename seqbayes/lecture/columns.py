@@ -15,6 +15,7 @@ def choose(table: Table, data: DataSettings) -> tuple[int, int]:
     if names.count("x") == 1 and len(targets) == 1 and x in (None, names.index("x")) and t in (None, targets[0]):
         return names.index("x"), targets[0]
     spare = [column for column in table.used if column not in (x, t)]
+    spare.sort(key=lambda column: column not in table.dated)  # only x can be a date
     if len(spare) == (x, t).count(None):
         x = spare.pop(0) if x is None else x
         t = spare.pop(0) if t is None else t

@@ -1,5 +1,6 @@
 """The observations in a lecturer's own data file."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from seqbayes.lecture.schema import DataSettings
 from seqbayes.lecture.textfile import read_text
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_DATE_NAME = re.compile("dat[eu]|day|time|fecha|日", re.I)
 _UNREAD = {
     "an SPSS file": ".sav .zsav .por",
     "a Stata file": ".dta",
@@ -62,6 +64,10 @@ def read_observations(data: DataSettings) -> Observations:
     notes = [f"skipped {count(len(at), noun)} {why} ({runs(line, at)})" for why, at in skipped.items() if at]
     if doubtful:
         notes.append(f"kept {runs(line, [pairs[k].line for k in doubtful])} (if that is a summary, delete it)")
+    if _DATE_NAME.search(table.names[x]) and 20_000 < min(xs.values) <= max(xs.values) < 60_000:
+        notes.append(
+            "took x for plain numbers (if they are a spreadsheet's dates, format them as dates and save again)"
+        )
     notes += [*_comments(grid, pairs[0].line if data.row is None else None), *table.notes]
     if table.below:
         notes.append(f"left out {count(len(table.below), 'line')} below the table ({runs('line', table.below)})")

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from datetime import date, datetime, time
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from seqbayes import resources
+from seqbayes.lecture.dates import decimal_year
 
 MAX_ROWS = 100_000
 MAX_WEIGHTS = 64
@@ -55,9 +57,12 @@ def _for_both_axes(value: object) -> object:
 
 
 def _condition(value: object) -> object:
-    """A number, a range of numbers, or the texts that a cell may hold."""
+    """A number, a range of numbers, or the texts that a cell may hold. Two dates are a range of decimal years."""
     items = value if isinstance(value, list | tuple) else [value]
-    if any(isinstance(item, str | bool) for item in items):
+    if len(items) == 2 and all(re.fullmatch(r"\d{4}-\d\d-\d\d", str(item)) for item in items):
+        first, last = (date.fromisoformat(str(item)) for item in items)
+        value = items = [decimal_year(datetime.combine(*end)) for end in ((first, time()), (last, time(23, 59, 59)))]
+    if any(isinstance(item, str | bool | date) for item in items):
         return tuple(str(item) for item in items)
     if len(numbers := [item for item in items if isinstance(item, int | float)]) == 2 and numbers[0] > numbers[1]:
         raise ValueError("low must not be above high")

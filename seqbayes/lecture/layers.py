@@ -69,6 +69,12 @@ def overlay(below: Layer, above: Layer) -> Layer:
     return replace(without(below, stale), above)
 
 
+def misfits(scene: Layer, changes: Layer) -> list[str]:
+    """The parts of a prior in `changes` that are for another number of weights than a scene insists on."""
+    size = None if states(changes, "model.size", "model.basis") else scene.get("model.size")
+    return [key for key in OF_WEIGHTS if size and isinstance(changes.get(key), list) and len(changes[key]) != size]
+
+
 def _generates(layer: Layer) -> bool:
     return states(layer, "data.truth") and states(layer, "data.n")
 

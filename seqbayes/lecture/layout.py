@@ -13,7 +13,7 @@ from statistics import mode
 
 from seqbayes.errors import LectureError
 from seqbayes.lecture import header
-from seqbayes.lecture.cells import Cell, decimal_marks, folded, form, is_number, is_value, label
+from seqbayes.lecture.cells import Cell, decimal_marks, folded, form, is_date, is_number, is_value, label
 from seqbayes.lecture.grid import SAMPLE_ROWS, SPACES, Grid, Row
 from seqbayes.lecture.messages import count
 from seqbayes.lecture.schema import DataSettings
@@ -28,6 +28,7 @@ class Table:
     names: list[str]  # one for each column; "" where it has none
     units: dict[int, str]  # from a row of them under the names
     used: list[int]  # the columns that hold anything, apart from an unnamed index
+    dated: set[int]  # those that hold dates
     rows: Iterator[Row]
     decimal_marks: set[str]
     notes: list[str]  # what was left out, and how a doubtful row was read
@@ -87,8 +88,9 @@ def _table(
     above += sum(line < rows[start].line for line in grid.comments.keys() - grid.doubtful) if body else 0
     if above:
         notes.insert(0, f"passed over {count(above, 'line')} above the observations")
-    marks = decimal_marks(cell for row in body for cell in row.cells)
-    return Table(names, units, used, chain(body, rest), marks, notes, below)
+    dated = {column for column in used if any(is_date(row.cell(column)) for row in body[:3])}
+    marks = decimal_marks({cell for row in body for cell in row.cells})
+    return Table(names, units, used, dated, chain(body, rest), marks, notes, below)
 
 
 def _numbered(rows: Iterable[Row], is_missing: Missing) -> Iterator[tuple[int, Row]]:
@@ -109,6 +111,10 @@ def _numbered(rows: Iterable[Row], is_missing: Missing) -> Iterator[tuple[int, R
 def _holds_data(row: Row, spaced: bool) -> bool:
     values = sum(map(is_value, row.cells))
     return values >= 2 and (not spaced or 2 * values >= len(row.cells))
+
+
+def _opens_with_value(row: Row) -> bool:
+    return is_value(next(cell for cell in row.cells if cell != ""))
 
 
 def _choose(blocks: list[list[Row]], asked: Sequence[str], spaced: bool) -> int:
@@ -134,11 +140,13 @@ def _rest(
     numbered: Iterable[tuple[int, Row]], chosen: int, below: list[int], *, spaced: bool, stated: bool
 ) -> Iterator[Row]:
     """The rows of the chosen block. Later lines go to `below`; if they are a table, the header must be stated."""
+    last = None
     for block, row in numbered:
         if block == chosen:
-            yield row
+            yield (last := row)
         elif block > chosen:
-            if not stated and _holds_data(row, spaced):
+            is_note = last is not None and _opens_with_value(last) and not _opens_with_value(row)
+            if not (stated or is_note) and _holds_data(row, spaced):
                 raise LectureError(
                     f"Line {below[-1]} seems to start another table. Set data.header to the line that names the "
                     "columns you want or, if it marks missing values, add them to data.missing."

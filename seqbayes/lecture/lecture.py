@@ -97,28 +97,34 @@ class Lecture:
         return layers.replace(self._data, self._changes)
 
     @property
+    def _layers(self) -> list[Layer]:
+        """What overrides the top level: nothing, and then each scene's own settings."""
+        return [{}, *(layer for _, layer in self._entries)]
+
+    @property
     def _in_force(self) -> list[Layer]:
-        return [self._changed(self._stated(overrides)) for overrides in ({}, *(layer for _, layer in self._entries))]
+        return [layers.overlay(self._stated(overrides), self._asked) for overrides in self._layers]
 
     def _stated(self, overrides: Layer) -> Layer:
         """What the file says for a scene, less what belongs to observations that have been replaced."""
         stated = layers.overlay(self._document.settings, overrides)
         return layers.release(stated, self._asked, preset=self._document.is_preset)
 
-    def _changed(self, stated: Layer) -> Layer:
-        return layers.overlay(stated, self._asked)
-
     def _pose(self, overrides: Layer, with_variants: bool = False) -> Problem:
         document, stated = self._document, self._stated(overrides)
-        options = [key for key in layers.FILE_OPTIONS if layers.states(self._changed(stated), key)]
+        misfits = layers.misfits(overrides, self._asked)
+        asked = layers.without(self._asked, [*misfits, *(layers.UNITS + key for key in misfits)])
+        options = [key for key in layers.FILE_OPTIONS if layers.states(layers.overlay(stated, asked), key)]
         if options and not any(layers.states(other, "data.file") for other in self._in_force):
             raise LectureError(f"{options[0]} describes a data file, but none is given. Add data.file or --data.")
 
         def posed(layer: Layer) -> Problem:
-            return pose(self._changed(layer), self._read, with_variants=with_variants)
+            return pose(layers.overlay(layer, asked), self._read, with_variants=with_variants)
 
         problem = posed(versions.migrated(stated) if document.version == 1 else stated)
         remarks = self._kept()
+        if misfits:
+            remarks.append(f"A scene with {problem.prior.size} weights of its own goes without {listing(misfits)}.")
         if document.version != VERSION:
             remarks += versions.remarks(document.path.name, document.version, stated, problem, posed)
         return replace(problem, messages=(*remarks, *problem.messages))
@@ -128,10 +134,10 @@ class Lecture:
         document, asked = self._document, self._asked
         kept: dict[str, None] = {}
         gone: dict[str, None] = {}
-        for overrides in () if document.is_preset else ({}, *(layer for _, layer in self._entries)):
+        for overrides in () if document.is_preset else self._layers:
             own = layers.overlay(document.settings, overrides)
             if layers.brings_other_data(own, asked):
-                now = self._changed(stated := self._stated(overrides))
+                now = layers.overlay(stated := self._stated(overrides), asked)
                 inherited = [key for key in own if key in now and key not in asked and key.startswith(_TOLD)]
                 kept |= dict.fromkeys(f"{key} = {show(own[key])}" for key in inherited)
                 gone |= dict.fromkeys(key for key in own if key not in stated and key not in asked)

@@ -1,9 +1,8 @@
 """The numbers behind a film, as `seqbayes table` prints them."""
 
 import json
-import math
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from seqbayes.lecture.problem import Problem
 from seqbayes_core import Belief, Polynomial
 
 _MAX_NUMBERS = 5_000_000
+_CHUNK = 256
 
 
 def table(problem: Problem, at: Sequence[float] = (), format: Literal["text", "csv", "json"] = "text") -> str:
@@ -32,29 +32,31 @@ def table(problem: Problem, at: Sequence[float] = (), format: Literal["text", "c
     return writers[format](problem, [float(x) for x in at])
 
 
-def _steps(problem: Problem, at: list[float]) -> Iterator[tuple[int, Belief, list[float], list[float]]]:
+class _Step(NamedTuple):
+    n: int
+    belief: Belief
+    means: list[float]  # of the predictions
+    variances: list[float]
+    coefficients: dict[str, list[float | None]]  # a polynomial's; None where one is past what a float can hold
+
+
+def _steps(problem: Problem, at: list[float]) -> Iterator[_Step]:
     model = problem.model
-    for n in range(problem.n + 1):
-        belief = problem.history[n]
-        means, variances = (
-            (model.curve(belief.mean, at).tolist(), model.variance(belief, at).tolist()) if at else ([], [])
-        )
-        yield n, belief, means, variances
+    for start in range(0, problem.n + 1, _CHUNK):
+        beliefs = [problem.history[n] for n in range(start, min(start + _CHUNK, problem.n + 1))]
+        with np.errstate(all="ignore"):
+            moments = model.coefficients(*beliefs) if isinstance(model.basis, Polynomial) else ()
+        rows = [np.where(np.isfinite(values), values, np.array(None)).tolist() for values in moments]
+        for k, belief in enumerate(beliefs):
+            means, variances = (
+                (model.curve(belief.mean, at).tolist(), model.variance(belief, at).tolist()) if at else ([], [])
+            )
+            coefficients = {name: values[k] for name, values in zip(("mean", "sd"), rows, strict=False)}
+            yield _Step(start + k, belief, means, variances, coefficients)
 
 
 def _beta(problem: Problem) -> float:
     return problem.model.beta / problem.model.t_scale.unit**2
-
-
-def _is_polynomial(problem: Problem) -> bool:
-    return isinstance(problem.model.basis, Polynomial)
-
-
-def _coefficients(problem: Problem, belief: Belief) -> dict[str, list[float | None]]:
-    """In the data's own units. Those of a high power of a large x may be past what a float can hold."""
-    with np.errstate(all="ignore"):
-        moments = zip(("mean", "sd"), problem.model.coefficients(belief), strict=True)
-    return {name: [v if math.isfinite(v) else None for v in values.tolist()] for name, values in moments}
 
 
 def _json(problem: Problem, at: list[float]) -> str:
@@ -66,8 +68,8 @@ def _json(problem: Problem, at: list[float]) -> str:
             "predictive_mean": means,
             "predictive_variance": variances,
         }
-        | ({"coefficients": _coefficients(problem, belief)} if _is_polynomial(problem) else {})
-        for n, belief, means, variances in _steps(problem, at)
+        | ({"coefficients": coefficients} if coefficients else {})
+        for n, belief, means, variances, coefficients in _steps(problem, at)
     ]
     report: dict[str, Any] = {
         "x": problem.x.tolist(),
@@ -81,25 +83,22 @@ def _json(problem: Problem, at: list[float]) -> str:
 
 
 def _cells(problem: Problem, at: list[float], style: str) -> list[list[str]]:
-    """A header, then one row a step."""
+    """A header, then one row a step. Without a `style`, for CSV, a scaled polynomial's own coefficients come last."""
     weights = [f"{'scaled_' * problem.standardized}w{j}" for j in range(problem.prior.size)]
     header = ["n", "x", "t", *(f"{moment}_{weight}" for moment in ("mean", "sd") for weight in weights)]
     rows = [header + [f"predictive_{moment}({x:.15g})" for moment in ("mean", "variance") for x in at]]
-    for n, belief, means, variances in _steps(problem, at):
+    both_units = not style and problem.standardized and isinstance(problem.model.basis, Polynomial)
+    rows[0] += [f"{moment}_w{j}" for moment in ("mean", "sd") for j in range(problem.prior.size) if both_units]
+    for n, belief, means, variances, coefficients in _steps(problem, at):
         seen = [format(values[n - 1].item(), style and ".8g") if n else "" for values in (problem.x, problem.t)]
         numbers = [*belief.mean.tolist(), *belief.sd.tolist(), *means, *variances]
-        rows.append([str(n), *seen, *(format(number, style) for number in numbers)])
+        numbers += [*coefficients["mean"], *coefficients["sd"]] if both_units else []
+        rows.append([str(n), *seen, *("" if number is None else format(number, style) for number in numbers)])
     return rows
 
 
 def _csv(problem: Problem, at: list[float]) -> str:
-    header, *rows = _cells(problem, at, "")
-    if problem.standardized and _is_polynomial(problem):
-        header += [f"{moment}_w{j}" for moment in ("mean", "sd") for j in range(problem.prior.size)]
-        for n, row in enumerate(rows):
-            moments = _coefficients(problem, problem.history[n]).values()
-            row += ["" if value is None else str(value) for values in moments for value in values]
-    return "\n".join(",".join(row) for row in (header, *rows))
+    return "\n".join(",".join(row) for row in _cells(problem, at, ""))
 
 
 def _text(problem: Problem, at: list[float]) -> str:
@@ -113,10 +112,12 @@ def _text(problem: Problem, at: list[float]) -> str:
     if problem.standardized:
         x, t = (f"{scale.centre:.8g} + {scale.unit:.8g}" for scale in (model.x_scale, model.t_scale))
         lines.append(f"The weights are for scaled data: x = {x} * scaled x, t = {t} * scaled t")
-    if _is_polynomial(problem):
+    if isinstance(model.basis, Polynomial):
         with np.errstate(all="ignore"):
-            moments = enumerate(zip(*model.coefficients(problem.history[-1]), strict=True))
-        final = ", ".join(f"w{j} = {mean:.6g} ± {sd:.6g}" for j, (mean, sd) in moments)
+            (means,), (sds,) = model.coefficients(problem.history[-1])
+        final = ", ".join(
+            f"w{j} = {mean:.6g} +/- {sd:.6g}" for j, (mean, sd) in enumerate(zip(means, sds, strict=True))
+        )
         lines.append(f"The coefficients in the data's own units, at n = {problem.n}: {final}")
     rows = _cells(problem, at, ".6g")
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -138,4 +138,4 @@ def turned(table: Table, wanted: str) -> Table:
         table.notes.append(f"left out column{'s' * (len(others) > 1)} {listing(others, 5)}, not headed by a value")
     name = next(label(cell) for cell in row.cells if folded(cell) == folded(wanted))
     rows = (Row(c + 1, [table.names[c], row.cell(c)]) for c in columns)
-    return replace(table, names=["", name], units={}, used=[0, 1], rows=rows)
+    return replace(table, names=["", name], units={}, used=[0, 1], dated=set(), rows=rows)

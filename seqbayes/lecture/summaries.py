@@ -62,6 +62,10 @@ def among(points: Array, titles: Mapping[int, str]) -> tuple[list[int], list[int
         start = row + 1
     words = list(titles.values())
     doubtful = [row for row in sorted(titles.keys() - certain)[:100] if words.count(titles[row]) == 1]
+    if len(points) >= 5 and not certain:  # in any language, the last two rows may be the mean and the deviation
+        body, (mean, sd) = points[:-2], points[-2:]
+        if _is(mean, body.mean(0)).all() and any(_is(sd, body.std(0, ddof=ddof)).all() for ddof in (0, 1)):
+            return [len(body), len(body) + 1], [row for row in doubtful if row < len(body)]
     last, above = len(points) - 1, np.delete(points[:-1], [row for row in certain if row < len(points) - 1], axis=0)
     if last not in titles and len(above) >= 4 and np.ptp(above, axis=0).all():
         # If t is proportional to x, the sums make a point like any other.

@@ -13,7 +13,8 @@ from seqbayes.lecture.grid import MAX_LINES, SAMPLE_ROWS, SPACES, Grid, Row, too
 from seqbayes.lecture.kinds import MAX_ROWS
 from seqbayes.lecture.messages import show
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932", "cp1252"]  # offered more, the detector misreads short files
+# Offered more, the detector misreads short files.
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp932", "cp1252"]
 _MAX_LINE_LENGTH = 100_000
 _COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?])")  # but not a spreadsheet's #N/A or #DIV/0!
 _BLANK_OR_RULED = re.compile(r"[\s\x1a]*|(?=.*(?:---|===))[-=+|:\s]+")

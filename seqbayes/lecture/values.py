@@ -45,11 +45,8 @@ def read(column: Column, decimal: str | None, usual: Usual, dates: str | None = 
 
 def _numbers(column: Column, stated: str | None, usual: Usual) -> Reading:
     """One unit and one decimal mark serve a whole column."""
+    column, unit = (column, "") if all(map(is_number, column.values())) else _without_unit(column)
     readings = {mark: [number(cell, mark) for cell in column.values()] for mark in stated or ".,"}
-    unit = ""
-    if all(None in values for values in readings.values()):
-        column, unit = _without_unit(column)
-        readings = {mark: [number(cell, mark) for cell in column.values()] for mark in readings}
     whole = {mark: values for mark, values in readings.items() if None not in values}
     if not whole:
         raise _unreadable(column, min(readings.values(), key=lambda values: values.count(None)), stated)

@@ -143,6 +143,11 @@ class Twin:
         """Whether weight space shows this point of the shown weights."""
         return in_view(self.weights.now.panel, weights)
 
+    def sees_belief(self, n: int) -> bool:
+        """Whether the belief after n observations reaches into weight space. Only fixed axes can miss it."""
+        (low, high), view = extent(self._problem.history[n], self.shown, 2.0), view_of(self.home, len(self.shown))
+        return not self._problem.settings.view.weight_range or bool(((low < view[1]) & (high > view[0])).all())
+
     def sees_band(self, band: Likelihood) -> bool:
         """Whether the crest of one observation's likelihood passes through weight space."""
         low, high = view_of(self.weights.now.panel, len(self.shown))

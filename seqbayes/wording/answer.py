@@ -18,7 +18,7 @@ def straight_line(problem: Problem, words: Words) -> tuple[str, dict[str, Value]
     model, final, view = problem.model, problem.history[-1], problem.settings.view
     x_name, t_name = view.x_label or problem.x_header, view.t_label or problem.t_header
     x_unit, t_unit = _unit(view.x_unit or problem.x_unit, x_name), _unit(view.t_unit or problem.t_unit, t_name)
-    (height, slope), (height_sd, slope_sd) = model.coefficients(final)
+    ((height, slope),), ((height_sd, slope_sd),) = model.coefficients(final)
     values: dict[str, Value] = {}
     if problem.x_is_date:
         first, span = float(problem.x.min()), float(np.ptp(problem.x_range))
