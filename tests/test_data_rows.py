@@ -28,6 +28,8 @@ def points(problem):
     [
         (ROWS + "Mean,2.5,5\nSD,1.29,2.51\n", "lines 6, 7"),
         (ROWS + "\nAverage:,2.5,5\nStd. Dev.,1.29,2.51\nn,4,4\nChecked by me\n", "lines 7 to 9"),
+        (ROWS + "Median,2.5,5.05\nQ1,1.75,3.45\nCount,4,4\n", "lines 6 to 8"),
+        (ROWS + "Mean ± SD,2.5 ± 1.3,5 ± 2.5\n", "line 6"),
         (ROWS + "Min,1,2.1\nMax,4,7.8\n", "lines 6, 7"),
         (ROWS + "Mittelwert,2.5,5\nStandardabweichung,1.29,2.51\n", "lines 6, 7"),
         (ROWS + "平均,2.5,5\n標準偏差,1.29,2.51\n", "lines 6, 7"),
@@ -106,6 +108,8 @@ def test_a_wide_table_headed_by_doses_or_dates(read):
     assert points(read("who,10,20,40\nAl,1,2,3\nBo,4,5,7\n", row="Bo")) == [[10, 20, 40], [4, 5, 7]]
     assert read("who,5 mg,10 mg\nAl,1,2\nBo,4,5\n", row="Al").x_unit == "mg"
     assert read("who,2024-01-01,2024-07-02\nAl,1,2\nBo,4,5\n", row="Al").x.tolist() == [2024, 2024.5]
+    assert read("who,X2019,2020 [YR2020]\nAl,1,2\nBo,4,5\n", row="Al").x.tolist() == [2019, 2020]
+    assert read("who,2020Q1,2020Q2\nAl,1,2\nBo,4,5\n", 2, 3).x.tolist() == [1, 4]
     twice = "who,what,2001,2002\nAl,height,1,2\nAl,weight,4,5\n"
     assert read(twice, row="Al", where={"what": "weight"}).t.tolist() == [4, 5]
     with pytest.raises(LectureError, match=r"lines 2, 3.*data\.where"):
@@ -155,6 +159,7 @@ def test_where_on_the_command_line(cli, desk):
         (["12,50 €", "1.200,00 €"], [12.5, 1200], "€"),
         (["2001年", "２００２年"], [2001, 2002], "年"),
         (["2020Q1", "2020-Q2", "Q4 2020"], [2020, 2020.25, 2020.75], None),
+        (["900 sq ft", "1200 sq ft"], [900, 1200], "sq ft"),
         (["1 day", "2 days", "3 days"], [1, 2, 3], "days"),
         (["−4.5 °C", "1e1 °C"], [-4.5, 10], "°C"),
         (["9.8 m/s²", "1.6 m/s²"], [9.8, 1.6], "m/s²"),
@@ -183,8 +188,10 @@ def test_names_that_look_like_quantities_are_still_names(read):
     assert (problem.n, problem.t_header) == (2, "200m")
 
 
-def test_a_row_of_units_goes_to_the_axes(read):
-    problem = read("speed,dist\n(mph),[ft]\n4,2\n7,4\n")
+@pytest.mark.parametrize("units", ["(mph),[ft]", "mph,ft"])
+def test_a_row_of_units_goes_to_the_axes(read, units):
+    assert read("m,s\n4,2\n7,4\n").x_header == "m"
+    problem = read(f"speed,dist\n{units}\n4,2\n7,4\n")
     assert (problem.x_header, problem.x_unit, problem.t_unit) == ("speed", "mph", "ft")
 
 

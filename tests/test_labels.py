@@ -86,9 +86,8 @@ def test_right_to_left_words_keep_their_order_around_latin_ones(first, last):
 def test_a_long_name_ends_in_an_ellipsis_and_keeps_its_unit(name, room):
     text = label(LOOK, Phrase.literal(f"{name} (kWh)"), 0, 0, room=room)
     assert text.width <= room + 1e-9
-    endings = ["… (kWh)"] if room > 220 else ["… (kWh)", "…"]  # a few wide letters may leave no room for the unit
-    found = outlines(text.lettering)
-    assert any(found[-len(end) :] == end for end in (outlines(typeset(f'#"{ending}"')) for ending in endings))
+    assert outlines(text.lettering)[-6:] == outlines(typeset('#"… (kWh)"'))
+    assert label(LOOK, Phrase.literal(f"t ({'W' * 16})"), 0, 0, room=room).width <= room + 1e-9
 
 
 def test_a_unit_in_the_cells_names_the_axis_once(tmp_path):

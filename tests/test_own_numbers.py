@@ -184,6 +184,12 @@ def test_a_presets_data_go_with_their_noise_truth_and_axes(cli, preset):
             assert view.x_range is view.t_range is view.weight_range is None
 
 
+def test_a_file_named_beside_a_presets_truth_is_never_paired_with_it_in_silence(cli):
+    cli("init", "wrong-model")
+    assert "first delete" in Path("lecture.toml").read_text(encoding="utf-8")
+    assert "data.truth and data.noise_sd to describe cars.csv" in uncomment_the_file().problem.messages[0]
+
+
 def test_init_writes_nothing_for_a_file_that_it_cannot_read(cli):
     assert "--x and --t" in cli("init", "--data", "cars.csv", status=2)
     assert not Path("lecture.toml").exists()

@@ -22,7 +22,7 @@ _MONEY = "$€£¥￥₹₩₽₺₪"
 _WITH_UNIT = re.compile(
     rf"(?P<sign>[+-]?)(?P<before>[A-Z]{{0,2}}[{_MONEY}]|(?:USD|EUR|GBP|JPY|CHF)(?= ))? ?"
     r"(?P<number>[+-]?[\d.,' ]*\d(?:[eE][+-]?\d+)?) ?"
-    rf"(?P<after>(?:[^\W\d_²³¹⁰-⁹¼-¾]|[%％‰°℃℉/{_MONEY}])[^\s\d,;]{{0,11}}[23]?)?"
+    rf"(?P<after>(?:[^\W\d_²³¹⁰-⁹¼-¾]|[%％‰°℃℉/{_MONEY}])[^\s\d,;]{{0,11}}(?:[23]| [a-z]{{2,3}})?)?"
 )
 _QUARTER = re.compile(r"(?P<year>\d{4})[- ]?Q(?P<quarter>[1-4])|Q(?P<first>[1-4])[-/ ]?(?P<then>\d{4})", re.I)
 _CLOCK = re.compile(r"([01]?\d|2[0-4])(?=[: ap])(?::([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?)?(?: ?([ap])m)?", re.I)

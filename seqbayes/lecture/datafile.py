@@ -64,6 +64,8 @@ def read_observations(data: DataSettings) -> Observations:
     notes = [f"skipped {count(len(at), noun)} {why} ({runs(line, at)})" for why, at in skipped.items() if at]
     if doubtful:
         notes.append(f"kept {runs(line, [pairs[k].line for k in doubtful])} (if that is a summary, delete it)")
+    if any(reading.unit == "h" and ":" in str(cell) for reading, cell in ((xs, pairs[0].x), (ts, pairs[0].t))):
+        notes.append("took times such as 6:30 for hours and minutes since one midnight")
     if _DATE_NAME.search(table.names[x]) and 20_000 < min(xs.values) <= max(xs.values) < 60_000:
         notes.append(
             "took x for plain numbers (if they are a spreadsheet's dates, format them as dates and save again)"

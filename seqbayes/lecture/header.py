@@ -10,10 +10,15 @@ from seqbayes.lecture.grid import SPACES, Grid, Row
 from seqbayes.lecture.textfile import split
 
 _UNIT = re.compile(r"[(\[（](.*)[)\]）]|-?")
+_BARE_UNIT = re.compile(
+    r"[%°℃$€£¥].{0,2}|\w{1,4}[/²³]\w{0,3}[²³]?|[kcmµμn]?[mgsLlVAJW]"
+    r"|k?Pa|k?Hz|kWh|mph|ft|in|lbs?|min|hr?|sec|days|years|ppm"
+)
 
 
-def is_units(row: Row) -> bool:
-    return all(_UNIT.fullmatch(label(cell)) for cell in row.cells)
+def is_units(row: Row, *, bare: bool = False) -> bool:
+    """Whether it holds only units: in brackets or, if they may be `bare`, common ones."""
+    return all(_UNIT.fullmatch(text) or (bare and _BARE_UNIT.fullmatch(text)) for text in map(label, row.cells))
 
 
 def without_lead(cells: list[Cell], width: int | None) -> list[Cell]:
@@ -30,9 +35,9 @@ def names(
     from its lowest row upward, each row adds to the names that are still unclear.
     """
     found = [label(cell) for cell in without_lead(above[main].cells, width)]
-    unit_rows = [row for row in above[main + 1 :] if is_units(row) and len(row.cells) == len(found)][:1]
-    units = {c: label(cell)[1:-1].strip() for row in unit_rows for c, cell in enumerate(row.cells)}
-    stack = [row for row in above if len(row.cells) == len(found) and row.reach > 1 and not is_units(row)]
+    unit_rows = [row for row in above[main + 1 :] if is_units(row, bare=True) and len(row.cells) == len(found)][:1]
+    units = {c: label(cell).strip("([（）])- ") for row in unit_rows for c, cell in enumerate(row.cells)}
+    stack = [row for row in above if len(row.cells) == len(found) and row.reach > 1 and row not in unit_rows]
     if width or len(stack) < 2 or not _unclear(found, filled):
         return found, units, 1 + len(unit_rows)
     found, read = [label(cell) for cell in stack.pop().cells], 1

@@ -19,7 +19,7 @@ from seqbayes.lecture.messages import count
 from seqbayes.lecture.schema import DataSettings
 
 _MAX_COLUMNS = 2_000
-_YEAR = re.compile(r"(1[89]|20)\d\d")
+_YEAR = re.compile(r"(1[89]|20)\d\d(\W?Q[1-4])?")
 Missing = Callable[[Cell], bool]
 
 
@@ -223,7 +223,11 @@ class _Survey:
         return row.reach > 1
 
     def _names_most(self, index: int) -> bool:
-        return not header.is_units(self.rows[index]) and 2 * len(self.strays[index]) >= len(self.numeric)
+        under_names = index > 0 and self.rows[index - 1].line + 1 == self.rows[index].line and self._is_wordy(index - 1)
+        return self._is_wordy(index) and not header.is_units(self.rows[index], bare=under_names)
+
+    def _is_wordy(self, index: int) -> bool:
+        return self._could_head(self.rows[index]) and 2 * len(self.strays[index]) >= len(self.numeric)
 
 
 def _is_year(cell: Cell) -> bool:

@@ -123,6 +123,15 @@ class Lecture:
 
         problem = posed(versions.migrated(stated) if document.version == 1 else stated)
         remarks = self._kept()
+        described = [key for key in ("data.truth", "data.noise_sd") if layers.states(stated, key) and key not in asked]
+        if (
+            described
+            and document.version == VERSION
+            and layers.states(stated, "data.file")
+            and problem.settings.data.file
+        ):
+            file = Path(stated["data.file"]).name
+            remarks.append(f"Taking {' and '.join(described)} to describe {file}. Delete whatever was for other data.")
         if misfits:
             remarks.append(f"A scene with {problem.prior.size} weights of its own goes without {listing(misfits)}.")
         if document.version != VERSION:

@@ -1,5 +1,6 @@
 """Which of a table's rows are observations, and which of them the lecturer asks for."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -51,7 +52,7 @@ def usable(
             skipped["with an empty cell, NA, NaN or data.missing"].append(row.line)
         elif (x, t) == header:
             skipped["repeating the header"].append(row.line)
-        elif title and title in (summaries.title([x]), summaries.title([t])):
+        elif title and not (cells.is_value(x) and cells.is_value(t)):
             skipped[SUMMARIES].append(row.line)
         else:
             pairs.append(Pair(row.line, x, t, title, misfit, length))
@@ -115,14 +116,11 @@ def _meeting(
 
 def turned(table: Table, wanted: str) -> Table:
     """One row of a wide table, as a table of two columns: the header's values, and the row's. Its lines are columns."""
+    heads = {c: head for c in table.used if (head := _value_in(table.names[c]))}
     names, found = dict[str, None](), list[Row]()
     for row in table.rows:
         names[label(row.cell(table.used[0]))] = None
-        words = [
-            cell
-            for c, cell in enumerate(row.cells)
-            if not cells.is_value(table.names[c] if c < len(table.names) else "")
-        ]
+        words = [cell for c, cell in enumerate(row.cells) if c not in heads]
         found += [row] * (folded(wanted) in map(folded, words))
     if not found:
         offer = suggestion(wanted, list(names)[:1000])
@@ -131,11 +129,16 @@ def turned(table: Table, wanted: str) -> Table:
         lines = listing((str(row.line) for row in found), 5)
         raise LectureError(f"Several rows hold {show(wanted)} (lines {lines}). Single one out with data.where.")
     (row,) = found
-    columns = [c for c in table.used if cells.is_value(table.names[c])]
-    if not columns:
+    if not heads:
         raise LectureError("data.row takes x from the header, which holds no numbers or dates. Check data.header.")
-    if others := [describe(table, c) for c in table.used if c not in columns and cells.is_value(row.cell(c))]:
+    if others := [describe(table, c) for c in table.used if c not in heads and cells.is_value(row.cell(c))]:
         table.notes.append(f"left out column{'s' * (len(others) > 1)} {listing(others, 5)}, not headed by a value")
     name = next(label(cell) for cell in row.cells if folded(cell) == folded(wanted))
-    rows = (Row(c + 1, [table.names[c], row.cell(c)]) for c in columns)
+    rows = (Row(c + 1, [head, row.cell(c)]) for c, head in heads.items())
     return replace(table, names=["", name], units={}, used=[0, 1], dated=set(), rows=rows)
+
+
+def _value_in(name: str) -> str | None:
+    """A column's name if it is a value, or else the year in a name such as "X2019" or "2019 [YR2019]"."""
+    found = re.fullmatch(r"[A-Za-z]{0,4} ?((?:1[89]|20)\d\d)(?: \[YR\1])?", name)
+    return name if cells.is_value(name) else found[1] if found else None

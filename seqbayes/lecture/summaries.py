@@ -36,18 +36,15 @@ def title(cells: Iterable[Cell]) -> str:
 
 def footer(titles: Sequence[str], is_prose: Sequence[bool]) -> int:
     """How many rows at the end are notes or summaries, by their words. `is_prose` is known for the last few."""
-    length = 0
-    for prose, word in zip(reversed(is_prose), reversed(titles), strict=False):
-        if not (prose or word):
-            break
-        length += 1
-    # A word that also heads other rows is a category, as in Poor, Average, Good.
-    while length and titles[-length] and titles.count(titles[-length]) > 1 and not is_prose[-length]:
-        length -= 1
-    words = [word for word in titles[len(titles) - length :] if word]
-    if len(words) == 1 and not _CERTAIN.fullmatch(words[0]):
-        return next((k for k in range(length) if not is_prose[-1 - k]), length)
-    return length if length < len(titles) else 0
+    tail = list(titles[len(titles) - len(is_prose) :])
+    for start, word in enumerate(tail):
+        words = [other for other in tail[start:] if other]
+        unnamed = sum(not (other or prose) for other, prose in zip(tail[start:], is_prose[start:], strict=True))
+        # A word that also heads other rows is a category, as in Poor, Average, Good.
+        opens = word and titles.count(word) == 1 and (len(words) > 1 or _CERTAIN.fullmatch(word))
+        if (all(is_prose[start:]) or (opens and unnamed < len(words))) and len(tail) - start < len(titles):
+            return len(tail) - start
+    return 0
 
 
 def among(points: Array, titles: Mapping[int, str]) -> tuple[list[int], list[int]]:

@@ -21,6 +21,10 @@ _INTRODUCTION = """\
 # Every setting is optional. To change one that is commented out, remove its "# " and edit it.
 # Play it with `seqbayes render`, or try a change first: `seqbayes render --set model.alpha=10 -q l`.
 """
+_OWN_DATA = {"truth", "points"}
+_REPLACING = """\
+## To use a file of your own, pass it with --data. To name it here instead, first delete all that [data] and the
+## scenes' own data state: it describes the example."""
 _STARTER = {"seed": 616, "scene": [{"name": name} for name in ("title", "update", "predictive", "proof", "recap")]}
 
 
@@ -66,6 +70,8 @@ def _body(preset: Mapping[str, Any]) -> Iterator[str]:
     for name, field in fields.items():
         if isinstance(field.default, Section):
             yield f"\n\n[{name}]  # {field.default.__doc__}"
+            if name == "data" and any(_OWN_DATA & part.get(name, {}).keys() for part in (preset, *preset["scene"])):
+                yield _REPLACING
             yield from _settings(type(field.default), preset.get(name, {}))
 
     yield f"\n\n[captions]  # {fields['captions'].description}."

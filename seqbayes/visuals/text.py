@@ -57,10 +57,11 @@ def label(
     lettering = typeset(phrase.markup, look.font)
     if room is not None:
         unit = found[0] if (found := _UNIT.search(phrase.plain)) else ""
+        if unit and typeset(Phrase.literal(unit).markup, look.font).ink.width * SMALLEST / EM > room / 2:
+            unit = ""
         kept = len(phrase.plain) - len(unit)
         while kept > 1 and (width := lettering.ink.width * SMALLEST / EM) > room:
             kept = min(kept - 1, int(kept * room / width) + 1)
-            unit = unit if kept > 4 else ""
             lettering = typeset(Phrase.literal(f"{phrase.plain[:kept].rstrip()}…{unit}").markup, look.font)
         size = max(min(size, room * EM / max(lettering.ink.width, 1)), SMALLEST)
     return Text(look=look, lettering=lettering, x=x, y=y, size=size, color=look.role(role), anchor=anchor)
