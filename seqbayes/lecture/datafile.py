@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from seqbayes.errors import LectureError
-from seqbayes.lecture import cells, rows, summaries, values
+from seqbayes.lecture import cells, rows, selection, summaries, values
 from seqbayes.lecture.columns import choose, describe
 from seqbayes.lecture.files import read_bytes
 from seqbayes.lecture.grid import Grid
@@ -40,11 +40,11 @@ def read_observations(data: DataSettings) -> Observations:
     with within(path):
         grid, table = _open(path, data, is_missing)
         usual = values.Usual(table.decimal_marks, grid.separator)
-        table = rows.matching(table, data, usual, is_missing)
+        table = selection.matching(table, data, usual, is_missing)
         if data.row is not None:
             if data.x is not None or data.t is not None:
                 raise LectureError("data.row takes x from the header and t from the row, so give no column for them.")
-            table = rows.turned(table, data.row)
+            table = selection.turned(table, data.row)
         x, t = chosen = choose(table, data)
         pairs, skipped = rows.usable(table, None if data.row else grid.separator, chosen, is_missing)
         noun, line, place = ("column", "column", "in") if data.row else ("row", "line", "on")

@@ -77,21 +77,22 @@ def split(line: str, separator: str) -> list[str]:
 
 
 def _separator(text: Iterable[str]) -> str:
-    """The one that cuts most lines into at least two values.
+    """The one that cuts most lines into at least two values. Other lines, such as titles, only break ties.
 
     Commas and spaces also occur inside values, so they are chosen only when nothing else comes close.
     """
     lines = [line[:2000] for line in islice(text, SAMPLE_ROWS)]
     tables = {mark: [split(line, mark) for line in lines] for mark in (";", "|", "\t", ",", SPACES)}
     counts = {mark: [sum(map(is_value, row)) for row in rows if len(row) > 1] for mark, rows in tables.items()}
-    scores = {mark: sum(1 + min(count, 2) for count in found) for mark, found in counts.items()}
+    scores = {mark: sum(1 if count > 1 else 0.01 * (1 + count) for count in found) for mark, found in counts.items()}
     close = [mark for mark in tables if scores[mark] > 0.8 * max(scores.values())] or [","]
 
     def ragged(mark: str) -> bool:
         return len({len(row) for row in tables[mark] if len(row) > 1 and any(map(is_value, row))}) > 1
 
     def purity(mark: str) -> float:
-        return sum(counts[mark]) / max(sum(cell != "" for row in tables[mark] for cell in row), 1)
+        cells = [cell for row in tables[mark] if sum(map(is_value, row)) > 1 for cell in row if cell]
+        return sum(map(is_value, cells)) / max(len(cells), 1)
 
     if close[0] == "\t" and SPACES in close and ragged("\t") and not ragged(SPACES):
         return SPACES  # tabs that only line the columns up
