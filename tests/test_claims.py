@@ -230,7 +230,7 @@ CLAIMS = {
     "The same x|One x": lambda s: np.ptp(s.problem.x[: s.n]) == 0,
     "pins down": lambda s: s.book.heights(s.n, s.problem.x[0])[1] < s.book.heights(0, s.problem.x[0])[1] / 2,
     "Several points|More and more points": lambda s: s.n - s.on_screen(DataSpace).settled > 1,
-    "Our answer": Shot.answer_is_right,
+    "Posterior mean": Shot.answer_is_right,
     "narrows the band|variance sinks|press it down": lambda s: s.sinking() > 0.01,
     "barely sinks": lambda s: s.sinking() < 0.03,
     "did not expect": lambda s: s.newest()[0] > 3,

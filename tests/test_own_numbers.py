@@ -230,9 +230,9 @@ def test_a_second_film_does_not_replace_the_first(cli):
     [
         (
             {"view": {"x_unit": "mph", "t_unit": "ft"}},
-            r"intercept (\S+) ± (\S+) ft, slope (\S+) ± (\S+) ft per mph",
+            r"intercept (\S+) ± (\S+) ft at x = 0, slope (\S+) ± (\S+) ft per mph",
         ),
-        ({"data.truth": [-15, 3.8]}, r"intercept (\S+) ± (\S+), slope (\S+) ± (\S+) per unit of speed"),
+        ({"data.truth": [-15, 3.8]}, r"intercept (\S+) ± (\S+) at x = 0, slope (\S+) ± (\S+) per unit of speed"),
     ],
 )
 def test_update_ends_on_the_intercept_and_slope_in_her_units(cars, changes, words):
