@@ -53,7 +53,7 @@ def run_table(options: Namespace) -> None:
 
 
 def run_init(options: Namespace) -> None:
-    from seqbayes.lecture.template import write_template
+    from seqbayes.lecture.settings.template import write_template
 
     given = {"data.file": options.data, "data.x": options.x, "data.t": options.t}
     changes = {key: value for key, value in given.items() if value is not None} | dict(map(parse_setting, options.set))

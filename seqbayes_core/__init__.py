@@ -1,4 +1,4 @@
-"""Bayesian linear regression (Bishop, PRML 3.3 and 3.5) on numpy alone."""
+"""Bayesian linear regression (Bishop, PRML 3.3 and 3.5) on numpy and SciPy."""
 
 from seqbayes_core.basis import BASES, Basis, Fourier, Gaussian, Polynomial, Sigmoid
 from seqbayes_core.belief import Belief
@@ -7,6 +7,7 @@ from seqbayes_core.history import History
 from seqbayes_core.likelihood import Likelihood, integrated_likelihood
 from seqbayes_core.linalg import Array
 from seqbayes_core.model import Model, Scale
+from seqbayes_core.prediction import Prediction
 from seqbayes_core.tempering import TemperedPath
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "Likelihood",
     "Model",
     "Polynomial",
+    "Prediction",
     "Scale",
     "Sigmoid",
     "TemperedPath",

@@ -56,7 +56,9 @@ class Sigmoid(Basis):
     """φ_j = σ((x − μ_j) / s) (3.5), with σ the logistic function."""
 
     def _beyond_bias(self, x: Array) -> Array:
-        return 0.5 + 0.5 * np.tanh(self._offsets(x, 0.4) / 2)
+        from scipy.special import expit  # slow to import, and only this basis needs it
+
+        return np.asarray(expit(self._offsets(x, 0.4)))
 
 
 class Fourier(Basis):

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from seqbayes_core.belief import Belief
-from seqbayes_core.linalg import Array, solve
+from seqbayes_core.linalg import Array, root_between, solve
 
 Bounds = tuple[float, float]
 _WIDE = (1e-12, 1e12)
@@ -29,6 +29,15 @@ class _Spectrum:
         inside = np.sum(np.log(2 * np.pi * variance) + self.along / variance, axis=-1)
         return np.asarray(-0.5 * (inside + self.spare * np.log(2 * np.pi / b) + b * self.across))
 
+    def slopes(self, alpha: float, beta: float) -> tuple[float, float]:
+        """Twice the derivatives of the log evidence by ln α and by ln β. They vanish at (3.92) and (3.95)."""
+        variance = self.signal / alpha + 1 / beta
+        excess = (1 - self.along / variance) / variance
+        return float(excess @ self.signal / alpha), float(excess.sum() / beta + self.spare - beta * self.across)
+
+    def best_beta(self, alpha: float, bounds: Bounds) -> float:
+        return _argmax(lambda beta: self.log_evidence(alpha, beta), lambda beta: self.slopes(alpha, beta)[1], bounds)
+
 
 def log_evidence(prior: Belief, phi: Array, t: Array, beta: float) -> float:
     """ln p(t) = ln N(t | Φm₀, I/β + ΦS₀Φᵀ), which is (3.86) for the prior N(0, I/α)."""
@@ -37,8 +46,7 @@ def log_evidence(prior: Belief, phi: Array, t: Array, beta: float) -> float:
 
 def maximise_noise_precision(prior: Belief, phi: Array, t: Array, bounds: Bounds = _WIDE) -> float:
     """The β of greatest evidence under a fixed prior."""
-    spectrum = _Spectrum(prior, phi, t)
-    return _argmax(lambda beta: spectrum.log_evidence(1.0, beta), bounds)
+    return _Spectrum(prior, phi, t).best_beta(1.0, bounds)
 
 
 def maximise_evidence(
@@ -48,21 +56,20 @@ def maximise_evidence(
     spectrum = _Spectrum(Belief.isotropic(phi.shape[1], 1.0), phi, t)
 
     def best_beta(alpha: float) -> float:
-        return _argmax(lambda beta: spectrum.log_evidence(alpha, beta), beta_bounds)
+        return spectrum.best_beta(alpha, beta_bounds)
 
     def profile(alphas: Array) -> Array:
         return spectrum.log_evidence(alphas, [best_beta(alpha) for alpha in alphas])
 
-    alpha = _argmax(profile, alpha_bounds)
+    alpha = _argmax(profile, lambda alpha: spectrum.slopes(alpha, best_beta(alpha))[0], alpha_bounds)
     return alpha, best_beta(alpha)
 
 
-def _argmax(function: Callable[[Array], Array], bounds: Bounds) -> float:
-    """Search a logarithmic grid and refine it, since the evidence can have several peaks."""
-    low, high = np.log(bounds)
-    points = 97
-    while high - low > 1e-8:
-        grid = np.linspace(low, high, points)
-        best = int(np.argmax(function(np.exp(grid))))
-        low, high, points = grid[max(best - 1, 0)], grid[min(best + 1, points - 1)], 17
-    return float(np.clip(np.exp((low + high) / 2), *bounds))
+def _argmax(function: Callable[[Array], Array], slope: Callable[[float], float], bounds: Bounds) -> float:
+    """The evidence can have several peaks: a logarithmic grid picks the highest, whose top is a root of the slope."""
+    if bounds[0] == bounds[1]:
+        return float(bounds[0])
+    grid = np.geomspace(*bounds, 97)
+    best = int(np.argmax(function(grid)))
+    low, high = grid[max(best - 1, 0)], grid[min(best + 1, grid.size - 1)]
+    return root_between(slope, low, high) if slope(low) > 0 > slope(high) else float(grid[best])

@@ -1,5 +1,7 @@
 """The beliefs that a sequence of observations leads through."""
 
+from functools import lru_cache
+
 from seqbayes_core.belief import Belief
 from seqbayes_core.linalg import Array, frozen
 
@@ -21,7 +23,9 @@ class History:
         return self.t.size + 1
 
     def __getitem__(self, n: int) -> Belief:
-        n = range(len(self))[n]
+        return _remembered(self, range(len(self))[n])
+
+    def _work_out(self, n: int) -> Belief:
         while len(self._checkpoints) <= n // _STRIDE:
             start = (len(self._checkpoints) - 1) * _STRIDE
             self._checkpoints.append(self._advance(start, start + _STRIDE))
@@ -30,3 +34,6 @@ class History:
     def _advance(self, start: int, stop: int) -> Belief:
         belief = self._checkpoints[start // _STRIDE]
         return belief if start == stop else belief.update(self.phi[start:stop], self.t[start:stop], self.beta)
+
+
+_remembered = lru_cache(128)(History._work_out)

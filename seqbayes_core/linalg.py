@@ -1,9 +1,15 @@
-"""The triangular algebra that the square-root form rests on."""
+"""The triangular algebra that the square-root form rests on, and root finding."""
+
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.linalg import solve_triangular
+from threadpoolctl import ThreadpoolController
 
 Array = NDArray[np.float64]
+
+_BLAS = ThreadpoolController().select(user_api="blas").lib_controllers
 
 
 def frozen(values: ArrayLike) -> Array:
@@ -25,9 +31,21 @@ def triangularise(rows: Array) -> Array:
 def solve(root: Array, right: Array, *, transposed: bool = False) -> Array:
     """R⁻¹·right, or R⁻ᵀ·right, for an upper-triangular R.
 
-    LU finds nothing to pivot in an upper-triangular matrix, so this is plain back-substitution. SciPy's routine for
-    that wakes every BLAS thread even for a 2 × 2 system, which costs milliseconds on a busy machine.
+    BLAS is held to one thread meanwhile. It would wake them all even for a 2 × 2 system, which costs milliseconds on
+    a busy machine. The caller's own setting is put back.
     """
-    if transposed:
-        return solve(root.T[::-1, ::-1], right[::-1])[::-1]
-    return np.asarray(np.linalg.solve(root, right), dtype=np.float64)
+    threaded = [(library, count) for library in _BLAS if (count := library.num_threads or 1) > 1]
+    for library, _ in threaded:
+        library.set_num_threads(1)
+    try:
+        return np.asarray(solve_triangular(root, right, trans="T" if transposed else "N", check_finite=False))
+    finally:
+        for library, count in threaded:
+            library.set_num_threads(count)
+
+
+def root_between(function: Callable[[float], float], low: float, high: float) -> float:
+    """Where a function that changes sign between two numbers is zero, to the last digits."""
+    from scipy.optimize import brentq  # a fifth of a second to import, and most lectures' tables do without
+
+    return float(brentq(function, low, high, xtol=1e-15 * (high - low), disp=False))

@@ -12,8 +12,8 @@ from running import OWN, OWN_SCENE, frames, pieces, started
 
 import seqbayes
 from seqbayes import Lecture
-from seqbayes.lecture.keys import fields
-from seqbayes.lecture.layers import FILE_OPTIONS
+from seqbayes.lecture.settings.keys import fields
+from seqbayes.lecture.settings.layers import FILE_OPTIONS
 from seqbayes.resources import SCENES, names
 from seqbayes.stage.beat import QUALITIES, Quality
 from seqbayes.stage.film import write_film

@@ -8,6 +8,7 @@ from numpy.linalg import inv
 from numpy.testing import assert_allclose
 from scipy.special import expit
 from scipy.stats import multivariate_normal
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from seqbayes_core import (
     BASES,
@@ -194,8 +195,28 @@ def test_the_maximum_of_the_evidence_is_the_books_fixed_point(name):
     eigenvalues = np.linalg.eigvalsh(beta * phi.T @ phi)
     gamma = np.sum(eigenvalues / (alpha + eigenvalues))  # (3.91)
     mean = beta * inv(alpha * np.eye(5) + beta * phi.T @ phi) @ phi.T @ t
-    assert alpha == pytest.approx(gamma / (mean @ mean), rel=1e-5)  # (3.92)
-    assert 1 / beta == pytest.approx(np.sum((t - phi @ mean) ** 2) / (60 - gamma), rel=1e-5)  # (3.95)
+    assert alpha == pytest.approx(gamma / (mean @ mean), rel=1e-11)  # (3.92)
+    assert 1 / beta == pytest.approx(np.sum((t - phi @ mean) ** 2) / (60 - gamma), rel=1e-11)  # (3.95)
+
+
+def test_blas_has_one_thread_while_it_solves_and_the_callers_number_afterwards(monkeypatch):
+    def threads():
+        return {library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"}
+
+    during = []
+    monkeypatch.setattr("seqbayes_core.linalg.solve_triangular", lambda *_, **__: during.append(threads()) or [0, 0])
+    with threadpool_limits(2):
+        _ = Belief.isotropic(2, 1.0).mean
+        assert (during, threads()) == ([{1}], {2})
+
+
+@pytest.mark.parametrize("sharpness", [1e-3, 1e6, 1e14])
+def test_a_batch_eases_evenly_however_sharp_and_in_both_directions(sharpness):
+    prior = Belief.isotropic(3, 1.0)
+    after = prior.update(Polynomial(3)([-1, 0.2, 0.9]), [1, 2, 3], sharpness)
+    for path in (TemperedPath(prior, after), *[TemperedPath(after, prior)] * (sharpness < 1e8)):
+        volumes = [np.log(np.diag(path.at(path.tau(p)).root)).sum() for p in np.linspace(0, 1, 9)]
+        assert_allclose(volumes, np.linspace(volumes[0], volumes[-1], 9), atol=1e-6)
 
 
 def test_a_model_answers_in_the_users_units():

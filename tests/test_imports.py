@@ -43,8 +43,8 @@ def parts(source):
 
 
 @pytest.mark.parametrize("source", sources("seqbayes_core"))
-def test_the_core_needs_only_numpy(source):
-    assert libraries(source) <= {"numpy", "seqbayes_core"}
+def test_the_core_needs_only_numpy_and_scipy(source):
+    assert libraries(source) <= {"numpy", "scipy", "threadpoolctl", "seqbayes_core"}
 
 
 def test_no_layer_imports_a_higher_one_or_a_scene():

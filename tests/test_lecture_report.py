@@ -12,10 +12,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 from seqbayes.errors import LectureError
-from seqbayes.lecture.keys import fields, takes
 from seqbayes.lecture.lecture import Lecture, presets
 from seqbayes.lecture.report import table
-from seqbayes.lecture.template import write_template
+from seqbayes.lecture.settings.keys import fields, takes
+from seqbayes.lecture.settings.template import write_template
 
 # The mean and (S₀₀, S₀₁, S₁₁) after each of the six points, as computed by R 4.2.2.
 FROM_R = [

@@ -77,7 +77,7 @@ def test_an_unforeseen_fault_is_one_line(cli, monkeypatch):
 @pytest.mark.parametrize("part", ["a", '"a"', " 'a' "])
 @pytest.mark.parametrize("form", ["{} = 1", "[{}]", "title = {{ {} = 1 }}"])
 def test_a_key_of_thousands_of_parts_never_reaches_the_parser(cli, monkeypatch, form, part):
-    monkeypatch.delattr("tomllib.loads")
+    monkeypatch.delattr("tomli.loads")
     Path("deep.toml").write_text("seed = 1\n" + form.format(".".join([part] * 30_000)))
     assert "line 2 has more than 16 dotted parts" in cli("table", "deep.toml", status=2)
 

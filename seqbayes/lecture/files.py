@@ -1,12 +1,13 @@
 """Reading the files that a lecture names."""
 
 import re
-import tomllib
 from pathlib import Path
 from typing import Any
 
+import tomli
+
 from seqbayes.errors import LectureError
-from seqbayes.lecture.kinds import MAX_FILE_BYTES
+from seqbayes.lecture.settings.kinds import MAX_FILE_BYTES
 
 _MAX_TOML_BYTES = 6_000_000  # room for as many typed points as a data file may have rows
 _DEEPEST = 16
@@ -42,8 +43,11 @@ def read_toml(path: Path) -> dict[str, Any]:
         return parse_toml(text)
     except LectureError:
         raise
+    except tomli.TOMLDecodeError as error:
+        line = text.split("\n")[error.lineno - 1]
+        raise LectureError(f"This is not valid TOML: {error}.{_hint(line, error.colno - 1)}") from None
     except (ValueError, RecursionError) as error:
-        raise LectureError(f"This is not valid TOML: {error}.{_hint(text, str(error))}") from None
+        raise LectureError(f"This is not valid TOML: {error}.") from None
 
 
 def parse_toml(text: str) -> dict[str, Any]:
@@ -51,20 +55,18 @@ def parse_toml(text: str) -> dict[str, Any]:
     if deep := _DEEP_KEY.search(text):
         line = text.count("\n", 0, deep.start()) + 1
         raise LectureError(f"A key on line {line} has more than {_DEEPEST} dotted parts, which is the limit.")
-    return tomllib.loads(text)
+    return tomli.loads(text)
 
 
-def _hint(text: str, error: str) -> str:
+def _hint(line: str, column: int) -> str:
     """The line at fault, and the commonest slips of people new to TOML."""
-    place = re.search(r"line (\d+)", error)
-    line = text.split("\n")[int(place[1]) - 1] if place else ""
     if any(quote in line for quote in "“”‘’"):
         advice = 'Use straight quotes ("), not curly ones.'
     elif any(space in line for space in "\u00a0\u3000"):
         advice = "It holds a no-break or full-width space."
-    elif "Unescaped" in error or "hex value" in error:
+    elif re.search(r'"[^"]*\\', line[:column]):
         advice = "Write a Windows path with / or in 'single quotes'."
-    elif "Invalid value" in error:
+    elif line[:column].rstrip().endswith(("=", "[", ",")) and "=" in line[:column]:
         advice = 'Text needs "quotes"; a number is written like 0.5; true and false are in lower case.'
     else:
         advice = ""

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import Self
 
 from seqbayes.errors import LectureError
-from seqbayes.lecture import layers, versions
-from seqbayes.lecture.document import Document, check_scene_name, layer_of, locate, presets
-from seqbayes.lecture.keys import Layer, parse_setting
+from seqbayes.lecture.building import build_problem
 from seqbayes.lecture.messages import listing, show
 from seqbayes.lecture.observations import Observations
-from seqbayes.lecture.posing import pose
 from seqbayes.lecture.problem import Problem
-from seqbayes.lecture.schema import VERSION, DataSettings
+from seqbayes.lecture.settings import layers, versions
+from seqbayes.lecture.settings.document import Document, check_scene_name, layer_of, locate, presets
+from seqbayes.lecture.settings.keys import Layer, parse_setting
+from seqbayes.lecture.settings.schema import VERSION, DataSettings
 
 __all__ = ["Lecture", "locate", "parse_setting", "presets"]
 
@@ -73,14 +73,14 @@ class Lecture:
 
     @cached_property
     def problem(self) -> Problem:
-        """What the top-level settings pose."""
-        return self._pose({})
+        """The problem of the top-level settings."""
+        return self._build({})
 
     @cached_property
     def scenes(self) -> tuple[tuple[str, Problem], ...]:
         """Each scene's name and problem, in playing order."""
         return tuple(
-            (name, self._pose(overrides, name == "compare") if overrides or name == "compare" else self.problem)
+            (name, self._build(overrides, name == "compare") if overrides or name == "compare" else self.problem)
             for name, overrides in self._entries
         )
 
@@ -110,7 +110,7 @@ class Lecture:
         stated = layers.overlay(self._document.settings, overrides)
         return layers.release(stated, self._asked, preset=self._document.is_preset)
 
-    def _pose(self, overrides: Layer, with_variants: bool = False) -> Problem:
+    def _build(self, overrides: Layer, with_variants: bool = False) -> Problem:
         document, stated = self._document, self._stated(overrides)
         misfits = layers.misfits(overrides, self._asked)
         asked = layers.without(self._asked, [*misfits, *(layers.UNITS + key for key in misfits)])
@@ -118,10 +118,10 @@ class Lecture:
         if options and not any(layers.states(other, "data.file") for other in self._in_force):
             raise LectureError(f"{options[0]} describes a data file, but none is given. Add data.file or --data.")
 
-        def posed(layer: Layer) -> Problem:
-            return pose(layers.overlay(layer, asked), self._read, with_variants=with_variants)
+        def built(layer: Layer) -> Problem:
+            return build_problem(layers.overlay(layer, asked), self._read, with_variants=with_variants)
 
-        problem = posed(versions.migrated(stated) if document.version == 1 else stated)
+        problem = built(versions.migrated(stated) if document.version == 1 else stated)
         remarks = self._kept()
         described = [key for key in ("data.truth", "data.noise_sd") if layers.states(stated, key) and key not in asked]
         if (
@@ -135,7 +135,7 @@ class Lecture:
         if misfits:
             remarks.append(f"A scene with {problem.prior.size} weights of its own goes without {listing(misfits)}.")
         if document.version != VERSION:
-            remarks += versions.remarks(document.path.name, document.version, stated, problem, posed)
+            remarks += versions.remarks(document.path.name, document.version, stated, problem, built)
         return replace(problem, messages=(*remarks, *problem.messages))
 
     def _kept(self) -> list[str]:
@@ -154,7 +154,7 @@ class Lecture:
         return [f"With other data, {document.path.name} {'; '.join(parts)}."] if parts else []
 
     def _read(self, data: DataSettings) -> Observations:
-        from seqbayes.lecture.datafile import read_observations  # most lectures have no data file
+        from seqbayes.lecture.data.datafile import read_observations  # most lectures have no data file
 
         key = repr([getattr(data, name.removeprefix("data.")) for name in ("data.file", *layers.FILE_OPTIONS)])
         if key not in self._tables:

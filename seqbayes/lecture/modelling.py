@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from seqbayes.errors import LectureError
-from seqbayes.lecture.kinds import Range
 from seqbayes.lecture.observations import DEFAULT_NOISE_SD, Observations, stated_noise_sd, usual_range
-from seqbayes.lecture.schema import ModelSettings, Settings
+from seqbayes.lecture.settings.kinds import Range
+from seqbayes.lecture.settings.schema import ModelSettings, Settings
 from seqbayes_core import BASES, Array, Belief, Model, Scale, maximise_evidence, maximise_noise_precision
 
 DEFAULT_SIZES = {"polynomial": 2, "gaussian": 10, "sigmoid": 10, "fourier": 7}

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from seqbayes.lecture.kinds import Order, Range
-from seqbayes.lecture.schema import DataSettings, ModelSettings, Settings
+from seqbayes.lecture.settings.kinds import Order, Range
+from seqbayes.lecture.settings.schema import DataSettings, ModelSettings, Settings
 from seqbayes.lecture.truth import Truth
 from seqbayes_core import Array
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from seqbayes.lecture.schema import Range, Settings
+from seqbayes.lecture.settings.schema import Range, Settings
 from seqbayes_core import Array, Belief, History, Model
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seqbayes.lecture.dates import decimal_year, moment_at
+from seqbayes.lecture.years import decimal_year, moment_at
 from seqbayes.paint.geometry import Box
 from seqbayes.paint.typeset import Lettering, typeset
 from seqbayes.visuals.visual import phase

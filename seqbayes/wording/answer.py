@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from seqbayes.lecture.dates import moment_at, seconds_in
 from seqbayes.lecture.problem import Problem
+from seqbayes.lecture.years import moment_at, seconds_in
 from seqbayes.wording.phrase import Phrase, measured, moment
 from seqbayes.wording.words import Value, Words
 

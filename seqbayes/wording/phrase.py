@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from seqbayes.lecture.dates import moment_at
+from seqbayes.lecture.years import moment_at
 from seqbayes.paint.typeset import literal
 
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from seqbayes.lecture.schema import Notation
+from seqbayes.lecture.settings.schema import Notation
 from seqbayes.wording.phrase import Phrase
 
 _SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")

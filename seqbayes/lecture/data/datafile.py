@@ -6,15 +6,15 @@ from pathlib import Path
 import numpy as np
 
 from seqbayes.errors import LectureError
-from seqbayes.lecture import cells, rows, selection, summaries, values
-from seqbayes.lecture.columns import choose, describe
+from seqbayes.lecture.data import cells, rows, selection, summaries, values
+from seqbayes.lecture.data.columns import choose, describe
+from seqbayes.lecture.data.grid import Grid
+from seqbayes.lecture.data.tables import Missing, Table, find_table
+from seqbayes.lecture.data.textfile import read_text
 from seqbayes.lecture.files import read_bytes
-from seqbayes.lecture.grid import Grid
-from seqbayes.lecture.layout import Missing, Table, find_table
 from seqbayes.lecture.messages import count, runs, within
 from seqbayes.lecture.observations import Observations
-from seqbayes.lecture.schema import DataSettings
-from seqbayes.lecture.textfile import read_text
+from seqbayes.lecture.settings.schema import DataSettings
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DATE_NAME = re.compile("dat[eu]|day|time|fecha|日", re.I)
@@ -90,7 +90,7 @@ def _open(path: Path, data: DataSettings, is_missing: Missing) -> tuple[Grid, Ta
     kind = next((name for name, suffixes in _UNREAD.items() if path.suffix.lower() in suffixes.split()), None)
     try:
         if raw.startswith(_WORKBOOKS):
-            from seqbayes.lecture.workbook import read_workbook  # slow to import, and seldom needed
+            from seqbayes.lecture.data.workbook import read_workbook  # slow to import, and seldom needed
 
             grid = read_workbook(raw, data.sheet, data.header or 1)
         else:

@@ -1,10 +1,10 @@
 """Which of a table's columns are x and t."""
 
 from seqbayes.errors import LectureError
-from seqbayes.lecture.cells import folded, label
-from seqbayes.lecture.layout import Table
+from seqbayes.lecture.data.cells import folded, label
+from seqbayes.lecture.data.tables import Table
 from seqbayes.lecture.messages import listing, show, suggestion
-from seqbayes.lecture.schema import DataSettings
+from seqbayes.lecture.settings.schema import DataSettings
 
 
 def choose(table: Table, data: DataSettings) -> tuple[int, int]:

@@ -13,8 +13,8 @@ from xml.etree.ElementTree import Element, ParseError, iterparse
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from seqbayes.errors import LectureError
-from seqbayes.lecture.cells import Cell, is_value
-from seqbayes.lecture.grid import MAX_LINES, SAMPLE_ROWS, Grid, Row, too_many_rows
+from seqbayes.lecture.data.cells import Cell, is_value
+from seqbayes.lecture.data.grid import MAX_LINES, SAMPLE_ROWS, Grid, Row, too_many_rows
 from seqbayes.lecture.messages import listing, show, unknown
 
 _MAX_UNPACKED_BYTES = 100_000_000

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from seqbayes.lecture.cells import Cell
+from seqbayes.lecture.data.cells import Cell
 from seqbayes_core import Array
 
 _CERTAIN = re.compile(

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from seqbayes.lecture import kinds
-from seqbayes.lecture.kinds import MAX_CURVES, MAX_ROWS, MAX_WEIGHTS, Number, Positive, Whole
-from seqbayes.lecture.kinds import Range as Range
+from seqbayes.lecture.settings import kinds
+from seqbayes.lecture.settings.kinds import MAX_CURVES, MAX_ROWS, MAX_WEIGHTS, Number, Positive, Whole
+from seqbayes.lecture.settings.kinds import Range as Range
 from seqbayes.lecture.truth import FUNCTIONS
 
 VERSION = 2

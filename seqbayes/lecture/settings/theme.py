@@ -4,10 +4,10 @@ from pathlib import Path
 
 from seqbayes import resources
 from seqbayes.lecture.files import read_toml
-from seqbayes.lecture.keys import checked, nest
-from seqbayes.lecture.kinds import THEMES, is_theme_file
 from seqbayes.lecture.messages import within
-from seqbayes.lecture.schema import Settings
+from seqbayes.lecture.settings.keys import checked, nest
+from seqbayes.lecture.settings.kinds import THEMES, is_theme_file
+from seqbayes.lecture.settings.schema import Settings
 
 
 def colors(settings: Settings) -> dict[str, str]:

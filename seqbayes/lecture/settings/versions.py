@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from seqbayes.errors import LectureError
-from seqbayes.lecture.keys import SPREADS, Layer, flatten, nest
-from seqbayes.lecture.layers import UNITS, has_far_points, states, with_units, without
 from seqbayes.lecture.modelling import NOISE_FLOOR
 from seqbayes.lecture.problem import Problem
+from seqbayes.lecture.settings.keys import SPREADS, Layer, flatten, nest
+from seqbayes.lecture.settings.layers import UNITS, has_far_points, states, with_units, without
 
 _NEW_IN_2 = ("model.prior_sd", "model.prior_units", "data.where", "data.row", "data.header", "data.comment")
 
@@ -57,13 +57,13 @@ def migrated(layer: Layer) -> Layer:
 
 
 def remarks(
-    name: str, version: int | None, stated: Layer, problem: Problem, pose: Callable[[Layer], Problem]
+    name: str, version: int | None, stated: Layer, problem: Problem, build: Callable[[Layer], Problem]
 ) -> list[str]:
-    """What to tell the owner of a file that gives version 1 or none. `problem` is what it posed as it was read."""
+    """What to tell the owner of a file that gives version 1 or none. `problem` is what it gave as it was read."""
     if version is None and states(stated, *_NEW_IN_2):
         return []
     found = []
-    if steps := [step for step in _STEPS if not _agree(stated, step.migrate(stated), pose)]:
+    if steps := [step for step in _STEPS if not _agree(stated, step.migrate(stated), build)]:
         found.append(
             f"{name} keeps the numbers of format 1, where {' and '.join(step.in_1 for step in steps)}. "
             f"Change it to version = 2, and {' and '.join(step.in_2 for step in steps)}."
@@ -79,11 +79,11 @@ def remarks(
     return found
 
 
-def _agree(one: Layer, other: Layer, pose: Callable[[Layer], Problem]) -> bool:
+def _agree(one: Layer, other: Layer, build: Callable[[Layer], Problem]) -> bool:
     if one == other:
         return True
     try:
-        first, second = ((problem, *problem.variants) for problem in map(pose, (one, other)))
+        first, second = ((problem, *problem.variants) for problem in map(build, (one, other)))
     except LectureError:
         return False
     return all(

@@ -1,4 +1,4 @@
-"""Posing the problem that a scene's settings describe, and its variants."""
+"""Building the problem that a scene's settings describe, and its variants."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,10 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from seqbayes.errors import LectureError
-from seqbayes.lecture import theme
-from seqbayes.lecture.keys import Layer, flatten, nest
-from seqbayes.lecture.kinds import MAX_SINGLES, Order
-from seqbayes.lecture.layers import (
+from seqbayes.lecture.messages import within
+from seqbayes.lecture.modelling import fit, require_moderate
+from seqbayes.lecture.observations import Observations, generate
+from seqbayes.lecture.problem import Problem
+from seqbayes.lecture.settings import theme
+from seqbayes.lecture.settings.keys import Layer, flatten, nest
+from seqbayes.lecture.settings.kinds import MAX_SINGLES, Order
+from seqbayes.lecture.settings.layers import (
     AS_FILE,
     NOTES,
     OF_WEIGHTS,
@@ -20,11 +24,7 @@ from seqbayes.lecture.layers import (
     with_defaults,
     with_units,
 )
-from seqbayes.lecture.messages import within
-from seqbayes.lecture.modelling import fit, require_moderate
-from seqbayes.lecture.observations import Observations, generate
-from seqbayes.lecture.problem import Problem
-from seqbayes.lecture.schema import DataSettings, Settings
+from seqbayes.lecture.settings.schema import DataSettings, Settings
 from seqbayes.lecture.truth import Truth
 from seqbayes_core.linalg import frozen
 
@@ -36,7 +36,7 @@ _UNSCALED = (
 )
 
 
-def pose(layer: Layer, read: Reader, *, with_variants: bool = False) -> Problem:
+def build_problem(layer: Layer, read: Reader, *, with_variants: bool = False) -> Problem:
     stated, layer = layer, with_defaults(layer)
     settings = _settings(layer)
     with np.errstate(all="ignore"):  # overflow is looked for, and refused by name

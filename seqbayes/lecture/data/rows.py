@@ -4,13 +4,13 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from seqbayes.errors import LectureError
-from seqbayes.lecture import cells, summaries
-from seqbayes.lecture.cells import Cell
-from seqbayes.lecture.columns import describe
-from seqbayes.lecture.grid import SPACES, too_many_rows
-from seqbayes.lecture.kinds import MAX_ROWS
-from seqbayes.lecture.layout import Missing, Table
+from seqbayes.lecture.data import cells, summaries
+from seqbayes.lecture.data.cells import Cell
+from seqbayes.lecture.data.columns import describe
+from seqbayes.lecture.data.grid import SPACES, too_many_rows
+from seqbayes.lecture.data.tables import Missing, Table
 from seqbayes.lecture.messages import count
+from seqbayes.lecture.settings.kinds import MAX_ROWS
 
 Skipped = dict[str, list[int]]
 """The lines that are left out, by reason."""

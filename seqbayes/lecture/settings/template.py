@@ -1,21 +1,22 @@
 """The commented lecture file that `seqbayes init` writes: a lecture's values among every other setting."""
 
-import json
 import os
-import re
 import textwrap
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import tomlkit
+from tomlkit.items import Item
+
 from seqbayes.errors import LectureError
-from seqbayes.lecture.document import PRESETS, presets
 from seqbayes.lecture.files import read_toml
-from seqbayes.lecture.keys import Layer, checked, flatten, nest, takes
-from seqbayes.lecture.layers import anchored, overlay, paths, release, without
 from seqbayes.lecture.messages import unknown
-from seqbayes.lecture.schema import VERSION, Section, Settings
+from seqbayes.lecture.settings.document import PRESETS, presets
+from seqbayes.lecture.settings.keys import Layer, checked, flatten, nest, takes
+from seqbayes.lecture.settings.layers import anchored, overlay, paths, release, without
+from seqbayes.lecture.settings.schema import VERSION, Section, Settings
 
 _INTRODUCTION = """\
 # Every setting is optional. To change one that is commented out, remove its "# " and edit it.
@@ -112,15 +113,17 @@ def _tables(name: str, tables: list[dict[str, Any]]) -> Iterator[str]:
 
 def _pairs(table: Mapping[str, Any]) -> Iterator[str]:
     for key, value in table.items():
-        text = _toml(value)
+        text = _inline(value).as_string()
         if isinstance(value, list) and len(text) > 100:
-            text = "[\n" + "".join(f"    {_toml(item)},\n" for item in value) + "]"
-        yield f"{key if re.fullmatch(r'[A-Za-z0-9_-]+', key) else _toml(key)} = {text}"
+            text = "[\n" + "".join(f"    {_inline(item).as_string()},\n" for item in value) + "]"
+        yield f"{tomlkit.key(key).as_string()} = {text}"
 
 
-def _toml(value: object) -> str:
+def _inline(value: Any) -> Item:
+    """A value on one line, where tomlkit would give a table a heading of its own."""
     if isinstance(value, dict):
-        return f"{{ {', '.join(_pairs(value))} }}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(_toml, value))}]"
-    return json.dumps(value, ensure_ascii=False)
+        table = tomlkit.inline_table()
+        table.update({key: _inline(inner) for key, inner in value.items()})
+        return table
+    item: Item = tomlkit.item([_inline(inner) for inner in value] if isinstance(value, list | tuple) else value)
+    return item

@@ -12,11 +12,11 @@ from itertools import chain, groupby, islice
 from statistics import mode
 
 from seqbayes.errors import LectureError
-from seqbayes.lecture import header
-from seqbayes.lecture.cells import Cell, decimal_marks, folded, form, is_date, is_number, is_value, label
-from seqbayes.lecture.grid import SAMPLE_ROWS, SPACES, Grid, Row
+from seqbayes.lecture.data import header
+from seqbayes.lecture.data.cells import Cell, decimal_marks, folded, form, is_date, is_number, is_value, label
+from seqbayes.lecture.data.grid import SAMPLE_ROWS, SPACES, Grid, Row
 from seqbayes.lecture.messages import count
-from seqbayes.lecture.schema import DataSettings
+from seqbayes.lecture.settings.schema import DataSettings
 
 _MAX_COLUMNS = 2_000
 _YEAR = re.compile(r"(1[89]|20)\d\d(\W?Q[1-4])?")

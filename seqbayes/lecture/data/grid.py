@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from seqbayes.errors import LectureError
-from seqbayes.lecture.cells import Cell
-from seqbayes.lecture.kinds import MAX_ROWS
+from seqbayes.lecture.data.cells import Cell
+from seqbayes.lecture.settings.kinds import MAX_ROWS
 
 SPACES = " "
 SAMPLE_ROWS = 500  # the layout is judged from this many; the rest stream past

@@ -13,7 +13,7 @@ from pydantic.fields import FieldInfo
 from seqbayes.errors import LectureError
 from seqbayes.lecture.files import parse_toml
 from seqbayes.lecture.messages import listing, show, suggestion, within
-from seqbayes.lecture.schema import Section, Settings, Variant
+from seqbayes.lecture.settings.schema import Section, Settings, Variant
 from seqbayes.lecture.truth import FUNCTIONS
 
 Layer = dict[str, Any]

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from seqbayes.errors import LectureError
-from seqbayes.lecture import cells, values
-from seqbayes.lecture.cells import folded, label
-from seqbayes.lecture.columns import describe, find
-from seqbayes.lecture.grid import Row
-from seqbayes.lecture.layout import Missing, Table
+from seqbayes.lecture.data import cells, values
+from seqbayes.lecture.data.cells import folded, label
+from seqbayes.lecture.data.columns import describe, find
+from seqbayes.lecture.data.grid import Row
+from seqbayes.lecture.data.tables import Missing, Table
 from seqbayes.lecture.messages import count, listing, show, suggestion, within
-from seqbayes.lecture.schema import DataSettings
+from seqbayes.lecture.settings.schema import DataSettings
 
 
 def matching(table: Table, data: DataSettings, usual: values.Usual, is_missing: Missing) -> Table:

@@ -8,10 +8,10 @@ from itertools import islice
 import chardet
 
 from seqbayes.errors import LectureError
-from seqbayes.lecture.cells import is_value
-from seqbayes.lecture.grid import MAX_LINES, SAMPLE_ROWS, SPACES, Grid, Row, too_many_rows
-from seqbayes.lecture.kinds import MAX_ROWS
+from seqbayes.lecture.data.cells import is_value
+from seqbayes.lecture.data.grid import MAX_LINES, SAMPLE_ROWS, SPACES, Grid, Row, too_many_rows
 from seqbayes.lecture.messages import show
+from seqbayes.lecture.settings.kinds import MAX_ROWS
 
 # Offered more, the detector misreads short files.
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp932", "cp1252"]

@@ -7,8 +7,8 @@ from statistics import mode
 from typing import NamedTuple
 
 from seqbayes.errors import LectureError
-from seqbayes.lecture.cells import Cell, Column, is_date, is_number, number, singular, with_unit
-from seqbayes.lecture.dates import years
+from seqbayes.lecture.data.cells import Cell, Column, is_date, is_number, number, singular, with_unit
+from seqbayes.lecture.data.dates import years
 from seqbayes.lecture.messages import show
 
 

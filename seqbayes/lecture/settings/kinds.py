@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from seqbayes import resources
-from seqbayes.lecture.dates import decimal_year
+from seqbayes.lecture.years import decimal_year
 
 MAX_ROWS = 100_000
 MAX_WEIGHTS = 64

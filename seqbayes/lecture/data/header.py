@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Collection
 from itertools import accumulate
 
-from seqbayes.lecture.cells import Cell, is_date, is_number, label
-from seqbayes.lecture.grid import SPACES, Grid, Row
-from seqbayes.lecture.textfile import split
+from seqbayes.lecture.data.cells import Cell, is_date, is_number, label
+from seqbayes.lecture.data.grid import SPACES, Grid, Row
+from seqbayes.lecture.data.textfile import split
 
 _UNIT = re.compile(r"[(\[（](.*)[)\]）]|-?")
 _BARE_UNIT = re.compile(

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from pathlib import Path
 
 from seqbayes.lecture.files import expanded
-from seqbayes.lecture.keys import RIVALS, SPREADS, Layer
-from seqbayes.lecture.kinds import is_theme_file
+from seqbayes.lecture.settings.keys import RIVALS, SPREADS, Layer
+from seqbayes.lecture.settings.kinds import is_theme_file
 
 OF_WEIGHTS = ("model.prior_mean", "model.prior_sd", "model.prior_covariance")
 FILE_OPTIONS = (

@@ -1,12 +1,12 @@
-"""Dates, which the model sees as decimal years."""
+"""Dates as people write them."""
 
 import re
-from calendar import isleap
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from seqbayes.errors import LectureError
-from seqbayes.lecture.cells import TO_ASCII, Column
+from seqbayes.lecture.data.cells import TO_ASCII, Column
 from seqbayes.lecture.messages import show
+from seqbayes.lecture.years import decimal_year
 
 _DAYS = (
     *("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日", "%Y-%m", "%Y/%m", "%Y年%m月"),
@@ -58,17 +58,3 @@ def _moment(text: str, pattern: str | None) -> datetime | None:
         except (ValueError, OverflowError, re.error):
             continue
     return None
-
-
-def decimal_year(moment: datetime) -> float:
-    return moment.year + (moment - datetime(moment.year, 1, 1)).total_seconds() / seconds_in(moment.year)
-
-
-def moment_at(year: float) -> datetime:
-    """The inverse of `decimal_year`, to the second, within the years that a calendar has."""
-    whole, part = divmod(min(max(year, 1), 9999.99), 1)
-    return datetime(int(whole), 1, 1) + timedelta(seconds=round(part * seconds_in(int(whole))))
-
-
-def seconds_in(year: int) -> int:
-    return 86_400 * (365 + isleap(year))

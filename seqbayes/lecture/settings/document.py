@@ -8,10 +8,10 @@ from pathlib import Path
 from seqbayes import resources
 from seqbayes.errors import LectureError
 from seqbayes.lecture.files import read_toml
-from seqbayes.lecture.keys import Layer, checked
-from seqbayes.lecture.layers import anchored, with_units
 from seqbayes.lecture.messages import listing, nearest, show, suggestion, unknown, within
-from seqbayes.lecture.schema import VERSION, Settings
+from seqbayes.lecture.settings.keys import Layer, checked
+from seqbayes.lecture.settings.layers import anchored, with_units
+from seqbayes.lecture.settings.schema import VERSION, Settings
 
 PRESETS = resources.ASSETS / "presets"
 DEFAULT_SCENES = ("update", "predictive", "proof")

@@ -1,0 +1,1 @@
+"""Reading observations from a data file, as people really save them."""

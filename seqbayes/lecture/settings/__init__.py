@@ -1,0 +1,1 @@
+"""Lecture files: their settings, how these are checked and override one another, and their versions."""
