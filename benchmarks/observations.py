@@ -1,15 +1,13 @@
 """Only those beats of `update` that the baselines also draw: a point arrives, its band appears, the belief moves."""
 
-from seqbayes.scenes.update import UpdateScript
-
-from seqbayes.stage.scene import LectureScene
+from seqbayes.scenes.update import Update
 
 
-class ObservationsScript(UpdateScript):
-    def write(self) -> None:
-        super().write()
-        self.beats = [beat for beat in self.beats if ".observe-" in beat.id or ".batch-" in beat.id]
+class Observations(Update):
+    scene_name = "observations"  # which has no captions
 
-
-class Observations(LectureScene):
-    script = ObservationsScript
+    def beat(self, step: str, number: int | None = None, /, **_: object) -> None:
+        if step in ("observe", "batch"):
+            super().beat(step, number)
+        else:
+            self.next_section(step, skip_animations=True)

@@ -10,9 +10,9 @@ import av
 import numpy as np
 
 from seqbayes import Lecture, plan, still
-from seqbayes.paint.canvas import Canvas
-from seqbayes.stage.beat import marks
-from seqbayes.video.piece import pieces
+from seqbayes.paint.raster.canvas import Canvas
+from seqbayes.video.chunk import chunks
+from seqbayes.visuals.visual import marks
 
 _STRIDE = 12  # of the moving frames, every so many is compared with its drawing
 _LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32) * 219 / 255
@@ -25,10 +25,10 @@ def changing(lecture: Lecture, quality: str) -> int:
     return 1 + sum(before != after for before, after in pairwise(looks))
 
 
-def piece_lengths(lecture: Lecture, quality: str) -> list[int]:
+def chunk_lengths(lecture: Lecture, quality: str) -> list[int]:
     """The moving frames of each unit of work."""
     film = plan(lecture, quality)
-    return [piece.moving for beat in film.beats for piece in pieces(beat, film.quality)]
+    return [chunk.moving for beat in film.beats for chunk in chunks(beat, film.quality)]
 
 
 def further_stills(lecture: Lecture, quality: str) -> list[float]:
@@ -53,7 +53,7 @@ def psnr(lecture: Lecture, quality: str) -> list[float]:
     with av.open("out/lecture.mp4") as container:
         container.streams.video[0].thread_type = "AUTO"
         for index, ((move, frame), decoded) in enumerate(zip(moments, container.decode(video=0), strict=True)):
-            if frame == move.frames - 1 or (move.before and index % _STRIDE == 0):
+            if frame == move.frames - 1 or (move.tracks and index % _STRIDE == 0):
                 canvas.paint(marks(move.cast(frame)))
                 error = decoded.to_ndarray()[: decoded.height] - (16 + canvas.pixels[..., :3] @ _LUMA)
                 values.append(float(10 * np.log10(255**2 / np.mean(error**2))))

@@ -192,13 +192,13 @@ def workers() -> Rows:
     yield Row("two workers over one, `update`", cold(LINE).rate / cold(one).rate, "×", least=1.7, detail=detail)
 
 
-def pieces() -> Rows:
+def chunks() -> Rows:
     """Whether the work is cut finely enough for sixteen workers."""
     for name, work in (("`prml`", PRML), ("`update`", LINE)):
-        lengths = probe("piece_lengths", work)
-        detail = f"{len(lengths)} pieces; enough for {math.floor(sum(lengths) / max(lengths))} workers"
+        lengths = probe("chunk_lengths", work)
+        detail = f"{len(lengths)} chunks; enough for {math.floor(sum(lengths) / max(lengths))} workers"
         share = 100 * max(lengths) / sum(lengths)
-        yield Row(f"{name}: the longest piece's share of the moving frames", share, "%", most=100 / 16, detail=detail)
+        yield Row(f"{name}: the longest chunk's share of the moving frames", share, "%", most=100 / 16, detail=detail)
 
 
 _ALL = (
@@ -216,6 +216,6 @@ _ALL = (
     uhd,
     memory,
     workers,
-    pieces,
+    chunks,
 )
 GROUPS: dict[str, Callable[[], Rows]] = {group.__name__: group for group in _ALL}

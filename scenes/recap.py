@@ -1,50 +1,57 @@
 """The lecture in one frame: three pictures, each with its formula and its moral."""
 
-import numpy as np
+from collections.abc import Callable
 
+import numpy as np
+from manim import Mobject
+
+from seqbayes.mobjects import DataMobject, Observe, VarianceMobject, WeightMobject
 from seqbayes.paint.geometry import Box
 from seqbayes.stage.scene import LectureScene
-from seqbayes.stage.script import Script
-from seqbayes.visuals.formula import formula
+from seqbayes.story.schedule import Arrival
 from seqbayes.visuals.framing import extent, telling_step
-from seqbayes.visuals.text import CENTRE, paragraph
-from seqbayes.visuals.visual import Visual
 
-LEFTS = (222, 812, 1402)
-
-
-class RecapScript(Script):
-    def write(self) -> None:
-        views, history, look = self.views, self.problem.history, self.look
-        seen = telling_step(self.problem)
-        n = min(seen + 1, self.problem.n)
-        boxes = [Box(left, 300, left + 420, 720) for left in LEFTS]
-
-        before = np.clip(extent(history[seen], views.shown, 2.4), *extent(history[n], views.shown, 8.0))
-        weights = views.weight_space(boxes[0], n, [extent(history[n], views.shown, 2.6), before])
-        weights = weights.but(
-            samples_shown=0.0, ghost=history[seen], ghost_shown=1.0, band=views.likelihood(seen, n), band_shown=1.0
-        )
-        data = views.data_space(boxes[1], seen).but(color=look.prior, samples_shown=0.0, band_shown=1.0)
-        variance = views.variance_plot(boxes[2], seen).but(belief=history[n], color=views.color(n))
-        variance = variance.but(before=history[seen], before_shown=1.0, gap_shown=1.0)
-
-        lessons: list[tuple[Visual, str, str]] = [
-            (weights, "S1 ^-1.a = S0 ^-1.b + beta new.a new.b ^T", "recap-update"),
-            (data, "var0 = noise + phi.l ^T S0 phi.r", "recap-predictive"),
-            (variance, "var1 <= var0", "recap-proof"),
-        ]
-        parts: list[Visual] = [paragraph(look, self.heading, Box(240, 50, 1680, 150), 64.0)]
-        for box, (picture, law, moral) in zip(boxes, lessons, strict=True):
-            middle = box.middle - 40
-            parts.append(picture)
-            parts.append(formula(look, self.words.symbols, law, middle, 236, 40.0, CENTRE))
-            parts.append(paragraph(look, self.words(moral), Box(middle - 260, 840, middle + 260, 1010), 38.0))
-        for part in parts:
-            self.add(part).set(opacity=1.0)
-        self.beat("summary")
-        self.hold(9.0)
+LESSONS = {
+    "recap-update": "S1 ^-1.a = S0 ^-1.b + beta new.a new.b ^T",
+    "recap-predictive": "var0 = noise + phi.l ^T S0 phi.r",
+    "recap-proof": "var1 <= var0",
+}
 
 
 class Recap(LectureScene):
-    script = RecapScript
+    scene_name = "recap"
+
+    def construct(self) -> None:
+        seen = telling_step(self.problem)
+        self.step = Arrival(seen, min(seen + 1, self.problem.n))
+        self.add(self.paragraph(self.heading, self.layout.heading, 64))
+        pictures: list[Callable[[Box], Mobject]] = [self.the_update, self.the_prediction, self.the_gap]
+        for (top, area, bottom), picture, (moral, law) in zip(
+            self.layout.cards(3), pictures, LESSONS.items(), strict=True
+        ):
+            self.add(picture(area), self.formula(law, top, 40), self.paragraph(self.words(moral), bottom, 38))
+        self.beat("summary")
+        self.wait(9.0)
+
+    def the_update(self, area: Box) -> WeightMobject:
+        shown, (before, after) = self.plotter.shown, (self.problem.history[n] for n in self.step[:2])
+        near = np.clip(extent(before, shown, 2.4), *extent(after, shown, 8.0))
+        weights = WeightMobject(self.problem, self.step.stop, area=area, covering=[extent(after, shown, 2.6), near])
+        weights.samples.set_opacity(0)
+        weights.show_outline(before).at_once()
+        weights.show_likelihood(self.step).at_once()
+        return weights
+
+    def the_prediction(self, area: Box) -> DataMobject:
+        data = DataMobject(self.problem, self.step.seen, area=area)
+        data.samples.set_opacity(0)
+        data.ribbon.set_opacity(1)
+        data.recolor("prior").at_once()
+        return data
+
+    def the_gap(self, area: Box) -> VarianceMobject:
+        variance = VarianceMobject(self.problem, self.step.seen, area=area)
+        variance.expect(self.step, marked=False).at_once()
+        variance.gap.set_opacity(1)
+        Observe(variance).at_once()
+        return variance

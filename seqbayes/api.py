@@ -2,12 +2,13 @@
 
 import base64
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import chdir, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
-from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+from weakref import WeakSet
 
 from PIL.Image import Image
 
@@ -16,13 +17,17 @@ from seqbayes.export.publish import FORMATS, check_folder, publish
 from seqbayes.lecture.files import expanded
 from seqbayes.lecture.lecture import Lecture
 from seqbayes.lecture.messages import unknown
-from seqbayes.resources import ASSETS
-from seqbayes.stage.beat import QUALITIES
-from seqbayes.stage.film import Film, write_film
+from seqbayes.resources import import_with_manim
+from seqbayes.story.beat import QUALITIES, DrawnFrames, Quality
+from seqbayes.story.film import Film
 from seqbayes.video.pool import Pool, cores
 from seqbayes.video.still import picture, sheet
 from seqbayes.video.store import Store, cache_cap, cache_folder
 
+if TYPE_CHECKING:
+    from seqbayes.stage.drawn import Encoder
+
+_browsed: WeakSet[Lecture] = WeakSet()  # the lectures of which a still has been taken
 _ELSEWHERE = "SEQBAYES_CACHE names another folder."
 
 
@@ -34,7 +39,7 @@ class Rendered:
     files: tuple[Path, ...]
     seconds: float  # of playing time
     redrawn: tuple[str, ...]  # the beats that were not wholly in the cache
-    messages: tuple[str, ...]  # about other files in the folder
+    messages: tuple[str, ...]  # about what the film lacks, and other files in the folder
 
     def _repr_html_(self) -> str:
         data = base64.b64encode(self.video.read_bytes()).decode()
@@ -56,7 +61,8 @@ def render(
 
     `idle` adds each scene's idle loop to the clips. `progress` is called with the frames drawn and the frames to draw.
     """
-    from seqbayes.video.footage import Reel  # a still needs no encoder
+    from seqbayes.video.drawn_encoder import DrawnEncoder  # a still needs no encoder
+    from seqbayes.video.encoded_film import EncodedFilm
 
     formats = {name.strip().lower() for name in (to.split(",") if isinstance(to, str) else to)}
     if idle:
@@ -67,38 +73,65 @@ def render(
         raise LectureError(f"jobs: expected a number from 1 to 256, not {jobs}.")
     folder = expanded(Path(folder or Path("out", lecture.name)))
     check_folder(folder)
-    with _store(cache) as store:
+    with _store(cache) as store, ExitStack() as until_published:
         with Pool(jobs or min(cores(), 16)) as pool:
-            film = plan(lecture, quality)
-            reel = Reel(film, store, idle=idle)
-            redrawn = reel.render(pool, progress)
-        published = publish(reel, formats, folder)
+            drawn = None
+            if _has_own_code(lecture):
+                drawn = Store(Path(until_published.enter_context(TemporaryDirectory(prefix="seqbayes-"))))
+                with DrawnEncoder(_quality(quality), drawn) as encoder:
+                    film = _write(lecture, quality, encoder=encoder)
+            else:
+                film = plan(lecture, quality)
+            encoded = EncodedFilm(film, store, drawn=drawn, idle=idle)
+            redrawn = encoded.render(pool, progress)
+        published = publish(encoded, formats, folder)
+    messages = (*film.messages, *published.messages)
     seconds = sum(beat.frames for beat in film.beats) / film.quality.fps
-    return Rendered(folder / "lecture.mp4", tuple(published.files), seconds, tuple(redrawn), tuple(published.messages))
+    return Rendered(folder / "lecture.mp4", tuple(published.files), seconds, tuple(redrawn), messages)
 
 
 def still(lecture: Lecture, beat: str | None = None, *, quality: str = "h", frame: int = -1) -> Image:
     """A frame of a beat, by default its last; without a beat, a labelled sheet of every beat's last frame."""
     if beat is None:
         return sheet(plan(lecture, quality))
-    scene = beat.partition(".")[0]
-    alone = "." in beat and scene in (name for name, _ in lecture.scenes)  # then the other scenes need not be written
-    film = plan(lecture, quality, scene if alone else None)
-    found = film.beat(beat)
+    only = None
+    if "." in beat:  # the other scenes need not be played, nor the rest of this one unless more stills seem likely
+        only = beat.partition(".")[0] if lecture in _browsed and not _has_own_code(lecture) else beat
+        _browsed.add(lecture)
+    film = plan(lecture, quality, only)
+    found = (film if film.beats else plan(lecture, quality)).beat(beat)
     if not -found.frames <= frame < found.frames:
         raise LectureError(f"frame: {found.id} has frames 0 to {found.frames - 1}, not {frame}.")
-    return picture(found.cast(frame), film.quality)
+    move, index = found.locate(frame)
+    if isinstance(move, DrawnFrames) and index not in move.stills:
+        found = _write(lecture, quality, only, keep=move.start + index).beat(beat)
+    return picture(found, frame, film.quality)
 
 
-@lru_cache(4)
 def plan(lecture: Lecture, quality: str = "h", scene: str | None = None) -> Film:
-    """The lecture's beats, or one scene's, with nothing drawn yet."""
-    if quality not in QUALITIES:
-        raise unknown("quality", quality, QUALITIES)
-    # Manim reads ./manim.cfg as it is imported. Nothing in it applies to our frames, and a stranger's may be broken.
-    with chdir(ASSETS) if Path("manim.cfg").exists() else nullcontext():
-        import_module("seqbayes.stage.scene")
-    return write_film(lecture, QUALITIES[quality], scene)
+    """The lecture's beats, or one scene's, with no video made. Scene files of the lecturer's own are run each time."""
+    return (_write if _has_own_code(lecture) else _remembered)(lecture, quality, scene)
+
+
+def _write(
+    lecture: Lecture, quality: str, scene: str | None = None, encoder: "Encoder | None" = None, keep: int | None = None
+) -> Film:
+    size = _quality(quality)
+    film: Film = import_with_manim("seqbayes.stage.film").write_film(lecture, size, scene, encoder, keep)
+    return film
+
+
+_remembered = lru_cache(4)(_write)
+
+
+def _has_own_code(lecture: Lecture) -> bool:
+    return any(entry.file for entry in lecture.entries)
+
+
+def _quality(name: str) -> Quality:
+    if name not in QUALITIES:
+        raise unknown("quality", name, QUALITIES)
+    return QUALITIES[name]
 
 
 @contextmanager

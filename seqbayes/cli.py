@@ -1,5 +1,6 @@
 """The command line: its arguments and exit status. The work is in `commands`, imported only once they parse."""
 
+import gc
 import os
 import sys
 from argparse import ArgumentParser
@@ -13,6 +14,7 @@ from seqbayes.errors import LectureError, RenderError, tell
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small: threads only cost start-up time
+    gc.set_threshold(50_000)  # else a tenth of the start-up goes on searching Manim's modules for garbage
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe's encoding may lack a caption's Greek letters
     try:
@@ -51,7 +53,8 @@ def _parser() -> ArgumentParser:
     lecture = ArgumentParser(add_help=False, parents=[changes])
     add = lecture.add_argument
     add("lecture", nargs="?", metavar="LECTURE", help="a TOML file or a preset (default: ./lecture.toml, else prml)")
-    add("--scene", action="append", default=[], metavar="NAME", help="only this scene; repeatable")
+    add("--scene", action="append", default=[], metavar="NAME", help="only this scene, or FILE.py[:Class]; repeatable")
+    add("--trust", action="store_true", help="run the .py scenes that the lecture file names")
     add("-q", "--quality", choices="lmhk", default="h", help="480p15, 720p30, 1080p60 (default) or 2160p60")
 
     parser = ArgumentParser(prog="seqbayes", description="Lecture animations of sequential Bayesian linear regression.")

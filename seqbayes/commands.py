@@ -2,10 +2,7 @@
 
 import sys
 import time
-import traceback
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import seqbayes
@@ -28,8 +25,8 @@ def run_still(options: Namespace) -> None:
     lecture, path = _lecture(options), expanded(options.output)
     if path.suffix.lower() != ".png":
         raise LectureError(f"{path}: a still is a PNG file, so its name must end in .png")
-    with _playing(lecture):
-        image = seqbayes.still(lecture, options.beat, quality=options.quality)
+    _tell_findings(lecture)
+    image = seqbayes.still(lecture, options.beat, quality=options.quality)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with scratch_file(path.parent) as whole:
@@ -69,8 +66,8 @@ def run_list(options: Namespace) -> None:
         _print("Scenes:", *(f"  {name:12} {_summary(name)}" for name in names(SCENES, ".py")))
         return
     lecture = _lecture(options)
-    with _playing(lecture):
-        film, frame = seqbayes.plan(lecture, options.quality), 0
+    _tell_findings(lecture)
+    film, frame = seqbayes.plan(lecture, options.quality), 0
     for beat in film.beats:
         _print(
             f"{_clock(frame / film.quality.fps)} {beat.frames / film.quality.fps:5.1f} s  {beat.id:24} {beat.caption}"
@@ -80,7 +77,7 @@ def run_list(options: Namespace) -> None:
 
 
 def _lecture(options: Namespace) -> Lecture:
-    lecture = Lecture.load(options.lecture)
+    lecture = Lecture.load(options.lecture, trust=options.trust)
     changes = dict(map(parse_setting, options.set))
     if options.data:
         lecture = lecture.with_data(options.data, options.x, options.t)
@@ -89,22 +86,9 @@ def _lecture(options: Namespace) -> Lecture:
     return lecture.vary(changes).only(*options.scene)
 
 
-@contextmanager
-def _playing(lecture: Lecture) -> Iterator[None]:
-    """Tell what reading the lecture found. A fault in a scene file of the lecturer's own then counts as bad input."""
+def _tell_findings(lecture: Lecture) -> None:
+    """What reading the lecture found."""
     tell(*dict.fromkeys(message for _, problem in lecture.scenes for message in problem.messages))
-    try:
-        yield
-    except (LectureError, RenderError):
-        raise
-    except Exception as error:
-        places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
-        if isinstance(error, SyntaxError):
-            places.append((error.filename or "", error.lineno))
-        for file, line in reversed(places):
-            if any(Path(file).resolve() == Path(name).resolve() for name, _ in lecture.scenes):
-                raise LectureError(f"{file}, line {line}: {type(error).__name__}: {error}") from error
-        raise
 
 
 def _render(lecture: Lecture, options: Namespace) -> None:
@@ -115,7 +99,8 @@ def _render(lecture: Lecture, options: Namespace) -> None:
     columns = "Rendering", BarColumn(), TaskProgressColumn(), TimeRemainingColumn(), "left"
     console = Console(stderr=True)
     bar = Progress(*columns, console=console, transient=True, refresh_per_second=4, disable=not console.is_terminal)
-    with _playing(lecture), bar:
+    _tell_findings(lecture)
+    with bar:
         task = bar.add_task("", total=None)
         done = seqbayes.render(
             lecture,
@@ -135,28 +120,20 @@ def _render(lecture: Lecture, options: Namespace) -> None:
 
 def _watch(options: Namespace) -> None:
     """Render, wait for a save, and again; a bad edit is reported and the last good film stays."""
+    from seqbayes.watching import Watcher
+
+    watcher = Watcher()
     files: tuple[Path, ...] = (locate(options.lecture),)
     while True:
-        seen = _stamps(files)
+        watcher.start()
         try:
             lecture = _lecture(options)
             files = lecture.files
-            seen = _stamps(files) | {path: stamp for path, stamp in seen.items() if path in files}
             _render(lecture, options)
         except (LectureError, RenderError) as error:
             tell(str(error))
         tell("watching for changes; Ctrl-C stops")
-        while _stamps(files) == seen:
-            time.sleep(0.2)
-        time.sleep(0.1)  # an editor may save in more than one step
-
-
-def _stamps(files: tuple[Path, ...]) -> dict[Path, tuple[int, int] | None]:
-    stamps: dict[Path, tuple[int, int] | None] = dict.fromkeys(files)
-    for path in files:
-        with suppress(OSError):
-            stamps[path] = path.stat().st_mtime_ns, path.stat().st_size
-    return stamps
+        watcher.wait(files)
 
 
 def _summary(scene: str) -> str:

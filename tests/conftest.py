@@ -8,6 +8,10 @@ import pytest
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--redraw", action="store_true", help="store the reference frames anew")
+
+
 @pytest.fixture(autouse=True, scope="session")
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:

@@ -13,42 +13,26 @@ import av
 COMMAND = [sys.executable, "-P", "-m", "seqbayes"]
 QUICK = ["-q", "l", "--set", "pacing.speed=100", "--set", "data.n=1", "--scene", "update"]
 
-# A lecturer's own scene, with a visual of its own. Drawing its second beat waits for as long as a file "gate" exists.
+# A lecturer's own scene that is quick to draw, and all of it by the workers: a red bar crosses the frame.
 OWN_SCENE = """\
-import time
-from dataclasses import dataclass
-from pathlib import Path
+from manim import LEFT, RIGHT, FadeIn
 
-from seqbayes.paint.geometry import Box
-from seqbayes.paint.mark import Color, Mark
+from seqbayes.mobjects.base import LectureMobject
+from seqbayes.paint.geometry import FRAME
+from seqbayes.paint.mark import Color
 from seqbayes.paint.shapes import Plate
 from seqbayes.stage.scene import LectureScene
-from seqbayes.stage.script import Script
-from seqbayes.visuals.visual import Visual
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Bar(Visual):
-    length: float
-
-    def draw(self):
-        while self.length > 1000 and Path("gate").exists():
-            time.sleep(0.05)
-        yield Mark(Plate(Box(0, 0, self.length, 1080)), Color.parse("#ff0000"))
-
-
-class BarScript(Script):
-    def write(self):
-        bar = self.add(Bar(length=100.0))
-        self.beat("grow")
-        self.play(bar.show(), seconds=0.2)
-        self.play(bar.to(length=900.0), seconds=0.4)
-        self.beat("fill")
-        self.play(bar.to(length=1920.0), seconds=0.2)
+from seqbayes.visuals.group import Figure
 
 
 class Bars(LectureScene):
-    script = BarScript
+    def construct(self):
+        bar = LectureMobject(Figure(shape=Plate(FRAME), color=Color.parse("#ff0000"))).shift(13 * LEFT)
+        self.beat("grow")
+        self.play(FadeIn(bar), run_time=0.2)
+        self.play(bar.animate.shift(6 * RIGHT), run_time=0.4)
+        self.beat("fill")
+        self.play(bar.animate.shift(7 * RIGHT), run_time=0.2)
 """
 OWN = ["-q", "l", "--scene", "bars.py"]
 
@@ -80,7 +64,7 @@ def wait_until(condition):
         time.sleep(0.02)
 
 
-def pieces():
+def chunks():
     return list(Path(os.environ["SEQBAYES_CACHE"]).glob("pieces/*.piece"))
 
 

@@ -1,6 +1,7 @@
 """The cache never shows a stale frame, and spares whatever a change does not touch."""
 
 import os
+import shutil
 import sys
 from contextlib import nullcontext
 from functools import cache
@@ -8,18 +9,18 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from running import OWN, OWN_SCENE, frames, pieces, started
+from running import OWN, OWN_SCENE, chunks, frames, run, started
 
 import seqbayes
 from seqbayes import Lecture
 from seqbayes.lecture.settings.keys import fields
 from seqbayes.lecture.settings.layers import FILE_OPTIONS
 from seqbayes.resources import SCENES, names
-from seqbayes.stage.beat import QUALITIES, Quality
 from seqbayes.stage.film import write_film
-from seqbayes.video import piece
+from seqbayes.story.beat import QUALITIES, Quality
+from seqbayes.video.chunk import chunks as cut
 from seqbayes.video.encode import encode
-from seqbayes.video.footage import Reel
+from seqbayes.video.encoded_film import EncodedFilm
 from seqbayes.video.pool import Pool
 from seqbayes.video.still import picture
 from seqbayes.video.store import Store
@@ -83,13 +84,13 @@ def every_scene(blank):
 @cache
 def keyed(lecture):
     film = write_film(lecture, TINY)
-    keys = Reel(film, Store(Path()), idle=True).keys
+    keys = EncodedFilm(film, Store(Path()), idle=True).keys
     return {tuple(keys[beat.id]): beat for beat in (*film.beats, *film.loops)}
 
 
 @cache
 def looks(beat):
-    return beat.frames, [picture(beat.cast(frame), TINY).tobytes() for frame in (beat.frames // 3, -1)]
+    return beat.frames, [picture(beat, frame, TINY).tobytes() for frame in (beat.frames // 3, -1)]
 
 
 @pytest.mark.parametrize("key", fields())
@@ -150,11 +151,30 @@ def test_only_the_beats_that_show_a_changed_caption_are_redrawn(render, quick):
     assert redrawn == ids[place : place + 2]  # the next beat opens by fading it out
 
 
+def test_editing_a_scene_keeps_the_rest_of_the_cache_and_editing_the_drawing_does_not(desk):
+    root = Path(seqbayes.__file__).parents[1]
+    for source, copy in (("seqbayes", "seqbayes"), ("scenes", "seqbayes/scenes"), ("assets", "seqbayes/assets")):
+        shutil.copytree(root / source, copy)
+    script = (
+        "from seqbayes import Lecture, render\n"
+        "lecture = Lecture.load().only('title', 'recap').vary({'pacing.speed': 20})\n"
+        "print(*render(lecture, quality='l', jobs=1).redrawn)"
+    )
+
+    def redrawn_after(file, old, new):
+        Path(file).write_text(Path(file).read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+        return run(sys.executable, "-B", "-c", script).stdout.split()
+
+    assert redrawn_after("seqbayes/scenes/recap.py", "", "") == ["title.open", "recap.summary"]
+    assert redrawn_after("seqbayes/scenes/recap.py", "heading, 64", "heading, 60") == ["recap.summary"]
+    assert redrawn_after("seqbayes/paint/raster/fields.py", "= 3.6", "= 3.7") == ["title.open", "recap.summary"]
+
+
 def test_damaged_entries_are_drawn_again(render, quick):
     _, video = render(quick)
-    emptied, cut, flipped, swapped, other, *_ = pieces()
+    emptied, short, flipped, swapped, other, *_ = chunks()
     emptied.write_bytes(b"")
-    cut.write_bytes(cut.read_bytes()[:-1])
+    short.write_bytes(short.read_bytes()[:-1])
     flipped.write_bytes((data := flipped.read_bytes())[:-9] + bytes([data[-9] ^ 1]) + data[-8:])
     swapped.write_bytes(other.read_bytes())
     redrawn, again = render(quick)
@@ -196,7 +216,7 @@ def test_two_renders_at_once_share_the_cache_and_the_folder(desk):
 
 
 def test_one_worker_equals_two_and_no_finished_piece_is_kept(quick):
-    todo = {beat.id: next(piece.pieces(beat, TINY)) for beat in write_film(quick, TINY).beats}
+    todo = {beat.id: next(cut(beat, TINY)) for beat in write_film(quick, TINY).beats}
     with Pool(1) as one, Pool(2) as two:
         alone, results = dict(one.encode(todo)), two.encode(todo)
         key, first = next(results)

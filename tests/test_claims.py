@@ -13,8 +13,8 @@ import pytest
 from scipy.linalg import eigh
 
 from seqbayes import Lecture
-from seqbayes.stage.beat import Quality
 from seqbayes.stage.film import write_film
+from seqbayes.story.beat import Quality
 from seqbayes.visuals.data_space import DataSpace
 from seqbayes.visuals.readout import Readout
 from seqbayes.visuals.variance_plot import VariancePlot

@@ -5,13 +5,12 @@ import os
 import pty
 import re
 import shlex
-import signal
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
 from PIL import Image
-from running import COMMAND, OWN, OWN_SCENE, QUICK, frames, messages, pieces, run, started, wait_until
+from running import COMMAND, OWN, OWN_SCENE, QUICK, chunks, frames, run, started
 
 from seqbayes.lecture.lecture import presets
 from seqbayes.resources import SCENES, names
@@ -26,7 +25,7 @@ def test_init_then_render_and_list(cli):
     outputs = {"lecture.mp4", "lecture.vtt", "manifest.json", "lecture.pdf", "lecture.html"}
     assert sorted(printed) == sorted(f"out/lecture/{name}" for name in outputs)
     assert frames("out/lecture")[0].shape == (480, 854, 3)
-    assert not pieces()
+    assert not chunks()
 
     beats = json.loads(Path("out/lecture/manifest.json").read_text(encoding="utf-8"))["beats"]
     *lines, total = cli("list", *QUICK).splitlines()
@@ -95,37 +94,12 @@ def test_bad_input_is_named_before_anything_is_written(cli, desk, arguments, cau
     Path("cars.csv").write_text(CARS)
     message = cli(*shlex.split(arguments), status=2)
     assert message.startswith("seqbayes: ") and cause in message
-    assert [path.name for path in desk.iterdir()] == ["cars.csv"] and not pieces()
+    assert [path.name for path in desk.iterdir()] == ["cars.csv"] and not chunks()
 
 
 def test_a_usage_error_has_the_same_status():
     done = run(*COMMAND, "render", "-q", "ultra")
     assert done.returncode == 2 and "ultra" in done.stderr
-
-
-def test_an_edit_to_an_own_visual_is_drawn(cli, monkeypatch):
-    monkeypatch.setattr("sys.dont_write_bytecode", False)
-    for channel, color in ((0, "#ff0000"), (1, "#00ff00")):
-        Path("bars.py").write_text("from __future__ import annotations\n" + OWN_SCENE.replace("#ff0000", color))
-        os.utime("bars.py", (0, 0))  # as when saved twice within a second
-        cli("render", *OWN, "--jobs", 1)
-        pixel = frames("out/prml")[-1][240, 800]
-        assert pixel.argmax() == channel and pixel[channel] > 250
-
-
-@pytest.mark.parametrize(
-    ("good", "bad", "status", "cause"),
-    [
-        ("(Script):", "(Script)", 2, "bars.py, line 23: SyntaxError"),
-        ("bar.show()", "bra.show()", 2, "bars.py, line 27: NameError"),
-        ("script = BarScript", "pass", 2, "no LectureScene"),
-        ("self.length, 1080", "self.lenght, 1080", 1, "lenght"),
-    ],
-)
-def test_a_fault_in_an_own_scene_is_located(cli, good, bad, status, cause):
-    Path("bars.py").write_text(OWN_SCENE.replace(good, bad))
-    assert cause in cli("render", *OWN, "--jobs", 1, status=status)
-    assert not Path("out").exists()
 
 
 def test_a_terminal_shows_progress_and_the_time_left(desk):
@@ -139,24 +113,3 @@ def test_a_terminal_shows_progress_and_the_time_left(desk):
                 shown += block
         assert process.wait(120) == 0
     assert re.search(rb"Rendering.*100%.*\d:\d\d.* left", shown)
-
-
-def test_watching_survives_a_bad_edit(desk):
-    def save(name, text):
-        rounds = messages().count("watching")
-        Path("draft").write_text(text)
-        Path("draft").replace(name)
-        wait_until(lambda: messages().count("watching") > rounds)
-        return len(frames("out/lecture"))
-
-    Path("bars.py").write_text(OWN_SCENE)
-    Path("lecture.toml").write_text("")
-    with started("render", *OWN, "--jobs", "1", "--watch") as process:
-        wait_until(lambda: "watching" in messages())
-        length = len(frames("out/lecture"))
-        assert save("lecture.toml", "pacing.speed = fast") == length and "not valid TOML" in messages()
-        assert save("lecture.toml", "pacing.speed = 2") < length
-        assert save("bars.py", "def") < length and "SyntaxError" in messages()
-        os.killpg(process.pid, signal.SIGINT)
-        assert process.wait(120) == 130
-    assert "Traceback" not in messages() and "\x1b" not in messages()

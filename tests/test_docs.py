@@ -46,7 +46,7 @@ def test_commands(command, reader, cli):
 @pytest.mark.parametrize("text", [block for page in PAGES for block in blocks(page, "toml")])
 def test_lecture_files(text, reader):
     Path("example.toml").write_text(text, encoding="utf-8")
-    assert plan(Lecture.load("example.toml"), "l").beats
+    assert plan(Lecture.load("example.toml", trust=True), "l").beats
 
 
 @pytest.mark.parametrize("page", PAGES)

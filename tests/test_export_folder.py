@@ -10,14 +10,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from fake_footage import MANIFEST, FakeFootage, decode
+from fake_film import MANIFEST, FakeFilm, decode
 
 from seqbayes.errors import LectureError, RenderError
 from seqbayes.export.folder import LOCK, RECORD, STAGING, checksum
 from seqbayes.export.publish import FORMATS, check_folder, publish
 
-SHORT = FakeFootage(beats=MANIFEST.beats[:2])
-OTHER = FakeFootage(beats=MANIFEST.beats[3:])
+SHORT = FakeFilm(beats=MANIFEST.beats[:2])
+OTHER = FakeFilm(beats=MANIFEST.beats[3:])
 
 
 def snapshot(folder):
@@ -94,7 +94,7 @@ def test_formats_not_asked_for_stay_and_are_named_once_they_differ_from_the_film
     [(KeyboardInterrupt(), KeyboardInterrupt), (OSError(errno.ENOSPC, "No space left on device"), RenderError)],
 )
 def test_a_mishap_changes_nothing(tmp_path, mishap, raised):
-    class Unlucky(FakeFootage):
+    class Unlucky(FakeFilm):
         def last_frame(self, beat):
             raise mishap
 
@@ -108,29 +108,29 @@ def test_a_mishap_changes_nothing(tmp_path, mishap, raised):
 def test_every_exporter_reports_a_failed_write_as_an_error_that_can_be_caught(tmp_path):
     code = """
 import importlib, pathlib, resource, sys, pytest
-from fake_footage import FakeFootage
+from fake_film import FakeFilm
 from seqbayes.export.publish import FORMATS
 exporters = {name: importlib.import_module("seqbayes.export." + name) for name in FORMATS}
 resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 for name, exporter in exporters.items():
     (folder := pathlib.Path(sys.argv[1], name)).mkdir()
     with pytest.raises(OSError):
-        exporter.write(FakeFootage(), folder)"""
+        exporter.write(FakeFilm(), folder)"""
     assert python(code, tmp_path).returncode == 0
 
 
 @pytest.mark.parametrize("moves", [0, 2])
 def test_after_a_kill_each_file_is_whole_and_the_next_run_clears_up(tmp_path, moves):
-    publish(FakeFootage(), [], tmp_path / "new")
+    publish(FakeFilm(), [], tmp_path / "new")
     publish(SHORT, [], folder := tmp_path / "out")
     old, new = snapshot(folder), snapshot(tmp_path / "new")
     code = f"""
 import itertools, os, pathlib, sys
-from fake_footage import FakeFootage
+from fake_film import FakeFilm
 from seqbayes.export.publish import publish
 moves, replace = itertools.count(), pathlib.Path.replace
 pathlib.Path.replace = lambda *paths: os._exit(9) if next(moves) == {moves} else replace(*paths)
-publish(FakeFootage(), [], pathlib.Path(sys.argv[1]))"""
+publish(FakeFilm(), [], pathlib.Path(sys.argv[1]))"""
     assert python(code, folder).returncode == 9
     left = snapshot(folder)
     assert left["lecture.mp4"] == (new if moves else old)["lecture.mp4"]
@@ -143,7 +143,7 @@ publish(FakeFootage(), [], pathlib.Path(sys.argv[1]))"""
 def test_two_renders_into_one_folder_take_turns(tmp_path):
     started, proceed = threading.Event(), threading.Event()
 
-    class Slow(FakeFootage):
+    class Slow(FakeFilm):
         def write_video(self, beats, path):
             super().write_video(beats, path)
             started.set()

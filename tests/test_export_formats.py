@@ -11,14 +11,14 @@ from zipfile import ZipFile
 import numpy as np
 import pikepdf
 import pytest
-from fake_footage import HOSTILE, LOOP, MANIFEST, NASTY, FakeFootage, alike, decode
+from fake_film import HOSTILE, LOOP, MANIFEST, NASTY, FakeFilm, alike, decode
 from PIL import Image
 from pptx import Presentation
 
 from seqbayes.export.publish import publish
 from seqbayes.export.slides import merged, slides
 
-FOOTAGE = FakeFootage(loops=(LOOP,))
+FOOTAGE = FakeFilm(loops=(LOOP,))
 PRIOR, POINT, BAND, CLAIM, DONE = BEATS = MANIFEST.beats
 SLIDES = [(PRIOR,), (POINT, BAND), (LOOP,), (CLAIM,), (DONE,)]
 
@@ -99,10 +99,10 @@ def test_the_powerpoint_package_is_consistent(folder):
 
 def test_a_long_deck_is_merged_within_scenes_and_keeps_every_beat(tmp_path):
     beats = tuple(replace(PRIOR, id=f"s{n // 16}.b{n}", scene=f"s{n // 16}", frames=1 + n % 3) for n in range(32))
-    footage = FakeFootage(beats=beats, loops=(replace(LOOP, scene="s0"),), width=32, height=18)
-    deck = merged(slides(footage.manifest), 3)
-    assert [slide.beats for slide in deck] == [beats[:16], footage.manifest.loops, beats[16:]]
-    publish(footage, ["pptx"], tmp_path)
+    film = FakeFilm(beats=beats, loops=(replace(LOOP, scene="s0"),), width=32, height=18)
+    deck = merged(slides(film.manifest), 3)
+    assert [slide.beats for slide in deck] == [beats[:16], film.manifest.loops, beats[16:]]
+    publish(film, ["pptx"], tmp_path)
     assert len(Presentation(tmp_path / "lecture.pptx").slides) == 29
 
 
@@ -119,7 +119,7 @@ def test_the_pdf_has_each_beats_last_frame_exactly_and_bookmarks_with_page_numbe
 
 
 def test_the_lecturers_text_stays_text(tmp_path):
-    publish(FakeFootage(**HOSTILE), ["pptx", "pdf"], tmp_path)
+    publish(FakeFilm(**HOSTILE), ["pptx", "pdf"], tmp_path)
     line = " ".join(NASTY.split())
     for _, _, text in cues(tmp_path):
         assert html.unescape(text) == line and not re.search("[<>]", text)

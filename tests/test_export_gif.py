@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from fake_footage import BACKGROUND, GREEN, MANIFEST, FakeFootage, alike
+from fake_film import BACKGROUND, GREEN, MANIFEST, FakeFilm, alike
 from PIL import Image, ImageDraw, ImageSequence
 
 from seqbayes.errors import RenderError
@@ -24,10 +24,10 @@ def timeline(path):
 
 @pytest.mark.parametrize("fps", [15, 60])
 def test_each_scene_shows_the_right_frame_at_the_right_time_in_flat_colours(tmp_path, fps):
-    publish(footage := FakeFootage(fps=fps), ["gif"], tmp_path)
+    publish(fake := FakeFilm(fps=fps), ["gif"], tmp_path)
     for scene in ("update", "proof"):
         beats = [beat for beat in MANIFEST.beats if beat.scene == scene]
-        film = [footage.draw(beat, index) for beat in beats for index in range(beat.frames)]
+        film = [fake.draw(beat, index) for beat in beats for index in range(beat.frames)]
         frames = list(timeline(tmp_path / f"{scene}.gif"))
         assert sum(delay for _, delay, _ in frames) == pytest.approx(1000 * len(film) / fps, abs=10)
         assert 2 * len(beats) < len(frames) < len(film)  # it moves, and a pause is one frame
@@ -38,7 +38,7 @@ def test_each_scene_shows_the_right_frame_at_the_right_time_in_flat_colours(tmp_
         assert alike(frames[-1][2], film[-1])
 
 
-class Curves(FakeFootage):
+class Curves(FakeFilm):
     """Thin lines swing out and back, so a beat's ends give no hint of how much it costs."""
 
     def draw(self, beat, index):
@@ -50,21 +50,21 @@ class Curves(FakeFootage):
 
 
 def test_a_gif_over_the_limit_is_made_coarser_and_no_shorter(tmp_path, monkeypatch):
-    footage, path = Curves(beats=(replace(MANIFEST.beats[0], frames=30),)), tmp_path / "update.gif"
-    publish(footage, ["gif"], tmp_path)
+    film, path = Curves(beats=(replace(MANIFEST.beats[0], frames=30),)), tmp_path / "update.gif"
+    publish(film, ["gif"], tmp_path)
     monkeypatch.setattr(gif, "LIMIT", limit := path.stat().st_size // 2)
-    publish(footage, ["gif"], tmp_path)
+    publish(film, ["gif"], tmp_path)
     delays = [delay for _, delay, _ in timeline(path)]
     assert path.stat().st_size < limit
     assert sum(delays) == 2000 and len(delays) >= 10
 
     monkeypatch.setattr(gif, "LIMIT", 100)
     with pytest.raises(RenderError, match="update is too long"):
-        publish(footage, ["gif"], tmp_path)
+        publish(film, ["gif"], tmp_path)
 
 
 def test_a_long_scene_is_sampled_by_no_more_stills_than_a_shorter_one(tmp_path):
-    class Counting(FakeFootage):
+    class Counting(FakeFilm):
         stills = 0
 
         def last_frame(self, beat):
@@ -73,8 +73,8 @@ def test_a_long_scene_is_sampled_by_no_more_stills_than_a_shorter_one(tmp_path):
 
     counts = []
     for length in (40, 80):
-        footage = Counting(beats=tuple(replace(MANIFEST.beats[0], id=f"update.{k}", frames=3) for k in range(length)))
-        gif.write(footage, tmp_path)
+        film = Counting(beats=tuple(replace(MANIFEST.beats[0], id=f"update.{k}", frames=3) for k in range(length)))
+        gif.write(film, tmp_path)
         assert sum(delay for _, delay, _ in timeline(tmp_path / "update.gif")) == 200 * length
-        counts.append(footage.stills)
+        counts.append(film.stills)
     assert counts[0] == counts[1]

@@ -6,13 +6,13 @@ import shutil
 
 import numpy as np
 import pytest
-from fake_footage import GREEN, HOSTILE, LOOP, MANIFEST, NASTY, FakeFootage, alike
+from fake_film import GREEN, HOSTILE, LOOP, MANIFEST, NASTY, FakeFilm, alike
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from seqbayes.export.publish import publish
 
-FOOTAGE = FakeFootage(loops=(LOOP,))
+FOOTAGE = FakeFilm(loops=(LOOP,))
 PRIOR, POINT, BAND, CLAIM, DONE = MANIFEST.beats
 AT_REST = """() => {
     const [video, other] = document.querySelectorAll("video");
@@ -134,7 +134,7 @@ def test_in_an_iframe_the_step_past_the_end_goes_to_the_parent(page, deck):
 
 
 def test_the_lecturers_text_stays_text(page, tmp_path):
-    publish(FakeFootage(**HOSTILE), ["html"], tmp_path)
+    publish(FakeFilm(**HOSTILE), ["html"], tmp_path)
     page.goto((tmp_path / "lecture.html").as_uri())
     assert page.title() == page.locator("nav h2").first.text_content() == " ".join(NASTY.split())
     assert page.locator("#notes").text_content().split() == NASTY.split()

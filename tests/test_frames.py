@@ -1,5 +1,6 @@
 """The frames of real films: against the formulas at their pixels, and against one another."""
 
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
@@ -8,12 +9,13 @@ import pytest
 from scipy import stats
 
 from seqbayes import Lecture
-from seqbayes.paint.canvas import Canvas
-from seqbayes.paint.fields import Bundle, Glow
+from seqbayes.paint.raster.canvas import Canvas
+from seqbayes.paint.shapes import Bundle, Glow
 from seqbayes.resources import SCENES, names
-from seqbayes.stage.beat import Quality, marks
 from seqbayes.stage.film import write_film
+from seqbayes.story.beat import Quality
 from seqbayes.visuals.data_space import DataSpace
+from seqbayes.visuals.visual import marks
 from seqbayes.visuals.weight_space import WeightSpace
 
 TINY = Quality(320, 180, 5)
@@ -133,7 +135,9 @@ def test_each_frame_of_a_morph_is_the_prior_times_a_power_of_the_likelihood(mode
 def test_the_drawn_curves_are_distributed_as_the_posterior_says(model):
     problem, film = written("update", model)
     view = find(film.beat("truth").cast(-1), DataSpace)
-    view = view.but(draws=view.draws.but(count=600), panel=view.panel.but(y=type(view.panel.y)(-2.5, 2.5)))
+    view = replace(
+        view, draws=replace(view.draws, count=600), panel=replace(view.panel, y=type(view.panel.y)(-2.5, 2.5))
+    )
     drawn, points = layer(view, Bundle, view.color)
     curves = -np.log1p(-np.minimum(drawn, 0.998))  # coats of ink multiply what shows through
     t, phi = points[:, 0, 1], problem.model.features(points[0, :, 0])
@@ -184,7 +188,7 @@ def test_nothing_jumps_between_moves_or_beats(scene, model):
     for (_, _, previous), (beat, index, move) in pairwise(moves):
         canvas.paint(marks(previous.after))
         last = canvas.pixels.astype(int)
-        canvas.paint(marks(move.before or move.after))
+        canvas.paint(marks(move.before))
         if change := np.abs(canvas.pixels - last).max():
             jumps.append(f"{beat}, move {index}: by {change}")
     assert len(moves) > 1

@@ -10,8 +10,8 @@ from running import run
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [  # lowest first
-    *("errors resources", "lecture", "paint", "wording", "visuals", "stage", "export", "video"),
-    *("api mobjects", "__init__", "commands", "cli", "__main__"),
+    *("errors resources", "lecture", "paint", "wording", "visuals", "story", "mobjects", "stage", "sets"),
+    *("export", "video", "api watching", "__init__", "commands", "cli", "__main__"),
 ]
 RANK = {part: rank for rank, layer in enumerate(LAYERS) for part in layer.split()}
 
@@ -52,21 +52,35 @@ def test_no_layer_imports_a_higher_one_or_a_scene():
     for source in sources("seqbayes"):
         own = Path(source).with_suffix("").parts[1]
         allowed = {part for part, rank in RANK.items() if rank <= RANK[own]}
-        if own == "export":  # it reads finished footage
-            allowed -= {"paint", "wording", "visuals", "stage"}
+        if own in ("export", "video"):  # they never wait for Manim
+            allowed -= {"mobjects", "stage", "sets"}
+        if own == "export":  # it reads the finished film
+            allowed -= {"paint", "wording", "visuals", "story"}
         faults += [(source, part) for part in parts(source) - allowed]
     assert faults == []
 
 
 @pytest.mark.parametrize("source", sources("scenes"))
 def test_a_scene_stands_on_the_package_and_never_on_another_scene(source):
-    assert libraries(source) <= {"numpy", "seqbayes", "seqbayes_core"}
+    assert libraries(source) <= {"manim", "numpy", "scipy", "seqbayes", "seqbayes_core"}
     assert "scenes" not in parts(source)
 
 
-def test_manim_is_imported_in_two_places():
-    users = {source for source in sources("seqbayes") if "manim" in libraries(source)}
-    assert users == {"seqbayes/stage/scene.py", "seqbayes/mobjects.py"}
+def test_manim_is_imported_in_three_layers():
+    users = {Path(source).parts[1] for source in sources("seqbayes") if "manim" in libraries(source)}
+    assert users == {"mobjects", "stage", "sets"}
+
+
+def test_shapes_and_visuals_know_no_rasteriser():
+    files = [source for folder in ("paint", "visuals", "story") for source in sources(f"seqbayes/{folder}")]
+    users = {source for source in files if any(name[:3] == ("seqbayes", "paint", "raster") for name in imports(source))}
+    assert users and all(source.startswith("seqbayes/paint/raster/") for source in users)
+
+
+def test_the_optimiser_is_imported_only_when_it_is_needed():
+    table = "import sys, seqbayes.cli; seqbayes.cli.main(['table', 'prml']); print(*sys.modules)"
+    modules = run(sys.executable, "-c", table).stdout.split()
+    assert "scipy.linalg" in modules and "scipy.optimize" not in modules
 
 
 def test_neither_workers_nor_tables_wait_for_manim():

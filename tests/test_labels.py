@@ -9,11 +9,11 @@ from seqbayes import Lecture, plan
 from seqbayes.paint.geometry import Box
 from seqbayes.paint.typeset import typeset
 from seqbayes.visuals.axis import across, date_axis
+from seqbayes.visuals.plotter import Plotter
 from seqbayes.visuals.text import label
-from seqbayes.visuals.views import Views
 from seqbayes.wording.phrase import Phrase, measured
 
-LOOK = Views(Lecture.load("prml").problem).look
+LOOK = Plotter(Lecture.load("prml").problem).look
 
 
 def year(moment):
@@ -93,6 +93,6 @@ def test_a_long_name_ends_in_an_ellipsis_and_keeps_its_unit(name, room):
 def test_a_unit_in_the_cells_names_the_axis_once(tmp_path):
     (tmp_path / "a.csv").write_text("height,mass (kg)\n150 cm,45 kg\n160 cm,52 kg\n")
     lecture = Lecture.load("prml").with_data(tmp_path / "a.csv")
-    views = Views(lecture.problem)
-    assert (views.x_name.plain, views.t_name.plain) == ("height (cm)", "mass (kg)")
-    assert Views(lecture.vary({"view.x_unit": "m/100"}).problem).x_name.plain == "height (m/100)"
+    plotter = Plotter(lecture.problem)
+    assert (plotter.x_name.plain, plotter.t_name.plain) == ("height (cm)", "mass (kg)")
+    assert Plotter(lecture.vary({"view.x_unit": "m/100"}).problem).x_name.plain == "height (m/100)"

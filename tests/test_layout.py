@@ -9,14 +9,15 @@ from random_lectures import random_lecture
 
 from seqbayes import Lecture, LectureError
 from seqbayes.lecture.lecture import presets
-from seqbayes.paint.canvas import Canvas
-from seqbayes.paint.geometry import SAFE
 from seqbayes.paint.glyphs import Letters
-from seqbayes.stage.beat import Quality, marks
+from seqbayes.paint.raster.canvas import Canvas
 from seqbayes.stage.film import write_film
+from seqbayes.story.beat import Quality
 from seqbayes.visuals.brace import Brace
 from seqbayes.visuals.data_space import DataSpace
 from seqbayes.visuals.formula import Formula
+from seqbayes.visuals.layout import Layout
+from seqbayes.visuals.visual import marks
 from seqbayes.visuals.weight_space import WeightSpace
 
 TINY = Quality(96, 54, 4)
@@ -47,7 +48,7 @@ def faults(lecture):
         cast = beat.cast(-1)
         found = [text for visual in cast if visual.opacity for text in texts(visual)]
         for box, size, _ in found:
-            if not inside(np.reshape(box, (2, 2)), SAFE.grown(2)):
+            if not inside(np.reshape(box, (2, 2)), Layout().safe.grown(2)):
                 yield beat.id, "text outside the margins", box
             if size < 28:
                 yield beat.id, "text too small", size

@@ -1,10 +1,6 @@
-"""Our scenes under plain Manim, and our mobjects under its stock camera."""
+"""Our scenes under plain Manim."""
 
 import json
-import os
-import shutil
-import subprocess
-import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -14,20 +10,16 @@ import numpy as np
 import pytest
 from PIL import Image
 from seqbayes.scenes.update import Update
+from with_manim import ROOT, by_manim, difference, filmed, frames_of, run_manim
 
 from seqbayes import Lecture, LectureError
 from seqbayes.mobjects import DataMobject, Observe, VarianceMobject, WeightMobject
-from seqbayes.paint.canvas import Canvas
 from seqbayes.resources import SCENES, names
-from seqbayes.stage.beat import Quality, marks
 from seqbayes.stage.film import write_film
 from seqbayes.stage.scene import LectureScene
-from seqbayes.stage.script import Script
+from seqbayes.story.beat import Quality
 from seqbayes.video.still import picture
-from seqbayes.visuals.group import group
 
-ROOT = Path(__file__).parents[1]
-TINY = Quality(320, 180, 2)
 SHORT = "[data]\ntruth = [-0.3, 0.5]\nn = 1\n[pacing]\nslow = 0\nspeed = 20\n"
 
 
@@ -37,80 +29,98 @@ def scratch(tmp_path, monkeypatch):
     monkeypatch.delenv("SEQBAYES_LECTURE", raising=False)
 
 
-def configured(quality, **more):
-    size = dict(zip(("pixel_width", "pixel_height", "frame_rate"), quality, strict=True))
-    return manim.tempconfig(size | {"verbosity": "ERROR", "progress_bar": "none"} | more)
-
-
-def frames_of(scene_class, quality=TINY, **attributes):
-    """Each frame that Manim hands to its file writer."""
-    frames = []
-    with configured(quality, format="none", disable_caching=True):
-        scene = scene_class()
-        vars(scene).update(attributes)
-        scene.renderer.file_writer.write_frame = lambda pixels, repeat: frames.extend([pixels] * repeat)
-        scene.render()
-    return frames
-
-
-def stock(construct):
-    return type("Own", (manim.Scene,), {"construct": construct})
-
-
-def drawn(film):
-    canvas = Canvas(*film.quality[:2])
-    for beat in film.beats:
-        for frame in range(beat.frames):
-            canvas.paint(marks(beat.cast(frame)))
-            yield canvas.pixels
-
-
-def run_manim(*arguments, **environment):
-    shutil.copy(ROOT / "manim.cfg", ".")
-    command = [sys.executable, "-m", "manim", "--silent", "--progress_bar", "none", *map(str, arguments)]
-    return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, timeout=120)
-
-
+@pytest.mark.parametrize("changes", [{}, {"model.basis": "gaussian", "model.size": 4, "pacing.hold": 0.3}], ids=str)
 @pytest.mark.parametrize("name", names(SCENES, ".py"))
-def test_manim_draws_the_same_frames(name):
-    lecture = Lecture.load("prml").vary({"data.n": 3, "pacing.slow": 1, "pacing.speed": 3})
+def test_manim_draws_the_same_frames_and_none_of_the_films(name, changes):
+    lecture = Lecture.load("prml").vary({"data.n": 3, "pacing.slow": 1, "pacing.speed": 3} | changes)
     scene_class = getattr(import_module(f"seqbayes.scenes.{name}"), name.capitalize())
-    pairs = zip(frames_of(scene_class, lecture=lecture), drawn(write_film(lecture.only(name), TINY)), strict=True)
-    assert {np.array_equal(*pair) for pair in pairs} == {True}
+    film, frames = filmed(lecture.only(name))
+    assert difference(frames_of(scene_class, lecture=lecture), frames) == 0
+    assert not by_manim(film)
+
+
+def test_our_scenes_are_made_of_the_mobjects_that_users_get():
+    seen = set()
+
+    def play(scene, *animations, **options):
+        seen.update(map(type, (*animations, *scene.mobjects)))
+        LectureScene.play(scene, *animations, **options)
+
+    Path("lecture.toml").write_text(SHORT)
+    for name in ("update", "predictive"):
+        ours = getattr(import_module(f"seqbayes.scenes.{name}"), name.capitalize())
+        frames_of(type("Spied", (ours,), {"play": play}))
+    assert {WeightMobject, DataMobject, VarianceMobject, Observe} <= seen
 
 
 @pytest.mark.parametrize("fps", [15, 60])
 def test_no_length_of_move_or_pause_gains_or_loses_a_frame(fps):
     lengths = [1, 2, 23, 29, 30, 31, 62, 111, 123, 125]
 
-    class Lengths(Script):
-        def write(self):
-            actor = self.add(group())
+    class Lengths(LectureScene):
+        def construct(self):
             for length in lengths:
                 self.beat("step", length)
-                self.play(actor.show(), seconds=length / fps)
-                self.hold(length / fps)
+                self.play(manim.FadeIn(manim.Dot()), run_time=length / fps)
+                self.wait(length / fps)
 
-    frames = frames_of(type("Own", (LectureScene,), {"script": Lengths}), Quality(32, 18, fps))
-    assert len(frames) == sum(1 + 2 * length for length in lengths)
+    assert len(frames_of(Lengths, Quality(32, 18, fps))) == sum(1 + 2 * length for length in lengths)
 
 
 def test_a_lecturers_mobject_stays_on_top_and_leaves_no_trace():
     class Marked(Update):
         def construct(self):
-            *beats, last = self.beats()
-            self.add(square := manim.Square(1, color=manim.PURE_GREEN, fill_opacity=1))
-            for beat in beats:
-                self.play_beat(beat)
-            self.remove(square)
-            self.play_beat(last)
+            self.square = manim.Square(1, color=manim.PURE_GREEN, fill_opacity=1).shift(2 * manim.RIGHT)
+            self.add(self.square)
+            super().construct()
+
+        def beat(self, step, *number, **options):
+            super().beat(step, *number, **options)
+            if step == "answer":
+                self.remove(self.square)
 
     Path("lecture.toml").write_text(SHORT)
-    film = write_film(Lecture.load().only("update"), TINY)
+    film, plain_frames = filmed(Lecture.load().only("update"))
     marked = sum(beat.frames for beat in film.beats[:-1])
-    for index, (frame, plain) in enumerate(zip(frames_of(Marked), drawn(film), strict=True)):
-        assert np.array_equal(frame[:, :140], plain[:, :140])
-        assert frame[90, 160].tolist() == [0, 255, 0, 255] if index < marked else np.array_equal(frame, plain)
+    for index, (frame, plain) in enumerate(zip(frames_of(Marked), plain_frames, strict=True)):
+        assert np.array_equal(frame[:, :180], plain[:, :180])
+        assert frame[90, 205].tolist() == [0, 255, 0, 255] if index < marked else np.array_equal(frame, plain)
+
+
+@pytest.mark.parametrize(("size", "corner"), [((320, 240), (30, 0)), ((480, 180), (0, 80)), ((320, 568), (194, 0))])
+def test_any_shape_of_video_holds_the_whole_picture(size, corner):
+    class Marked(Update):
+        def after_beat(self, beat):
+            if beat == "update.answer":
+                self.add(manim.Dot(self.weights.c2p(0, 0), 0.2, color=manim.PURE_GREEN))
+
+    Path("lecture.toml").write_text(SHORT)
+    usual, other = frames_of(Marked)[-1], frames_of(Marked, Quality(*size, 2))[-1].copy()
+    inside = other[corner[0] : corner[0] + 180, corner[1] : corner[1] + 320]
+    assert np.abs(inside.astype(int) - usual).mean() < 0.1 and (usual[..., :3] == (0, 255, 0)).all(axis=2).any()
+    inside[:] = usual[0, 0]
+    assert (other == usual[0, 0]).all()
+
+
+def test_a_transparent_video_is_the_film_once_it_is_laid_on_the_background():
+    Path("lecture.toml").write_text(SHORT)
+    done = run_manim("-t", "-r", "320,180", "--fps", 2, ROOT / "scenes" / "title.py")
+    assert done.returncode == 0, done.stderr
+    (path,) = Path("media/videos").rglob("Title.mov")
+    with av.open(path) as container:
+        *_, last = (frame.to_ndarray(format="rgba") for frame in container.decode(video=0))
+    _, (*_, opaque) = filmed(Lecture.load().only("title"))
+    alpha = last[..., 3:] / 255
+    assert (alpha == 0).mean() > 0.4 and alpha[-1].min() == 0
+    assert np.abs(alpha * last + (1 - alpha) * opaque[0, 0] - opaque)[..., :3].max() < 12
+
+
+def test_manim_can_play_a_range_of_animations():
+    Path("lecture.toml").write_text(SHORT)
+    done = run_manim("-ql", "-n", "3,6", ROOT / "scenes" / "update.py")
+    assert done.returncode == 0, done.stderr
+    with av.open("media/videos/update/480p15/Update.mp4") as container:
+        assert 0 < container.streams.video[0].frames < 10
 
 
 def test_the_command_writes_the_film_in_sections_with_true_colours():
@@ -138,7 +148,7 @@ def test_the_command_saves_the_last_frame_of_an_edited_copy_at_full_size():
     assert film.beats[-1].id != "update.truth"
     (path,) = Path("media/images").rglob("*.png")
     with Image.open(path) as image:
-        assert np.array_equal(image.convert("RGB"), picture(film.beats[-1].cast(-1), film.quality))
+        assert np.array_equal(image.convert("RGB"), picture(film.beats[-1], -1, film.quality))
 
 
 def test_a_bad_lecture_is_one_message_from_the_command_and_an_exception_in_python():
@@ -149,72 +159,3 @@ def test_a_bad_lecture_is_one_message_from_the_command_and_an_exception_in_pytho
     assert "Traceback" not in done.stdout + done.stderr
     with pytest.raises(LectureError, match=r"model\.alpha"):
         frames_of(Update)
-
-
-@pytest.fixture(scope="module")
-def problem():
-    return Lecture.load("six-points").problem
-
-
-def test_observing_passes_through_true_posteriors(problem):
-    plot, powers = WeightMobject(problem, 1), []
-    (before, after), animation = (problem.history[n] for n in (1, 3)), Observe(plot, n=3)
-    start, end = (np.linalg.solve(b.covariance, np.column_stack([np.eye(2), b.mean])) for b in (before, after))
-    animation.begin()
-    for alpha in np.linspace(0, 1, 11):
-        animation.interpolate(alpha)
-        belief = plot.visual.belief
-        natural = np.linalg.solve(belief.covariance, np.column_stack([np.eye(2), belief.mean]))
-        powers.append((natural - start)[0, 0] / (end - start)[0, 0])
-        assert natural == pytest.approx(start + powers[-1] * (end - start))
-    assert len(set(np.round(powers, 6))) > 5 and np.all(np.diff(powers) > -1e-9)
-    assert plot.n == 3
-
-
-@pytest.mark.parametrize("kind", [WeightMobject, DataMobject, VarianceMobject])
-@pytest.mark.parametrize(("start", "stop"), [(1, 2), (5, 1)])
-def test_observing_begins_and_ends_as_plots_made_there(problem, kind, start, stop):
-    plot = kind(problem, start)
-    animation = Observe(plot, n=stop)
-    for step, n in ((animation.begin, start), (animation.finish, stop)):
-        step()
-        canvas = Canvas(*TINY[:2])
-        canvas.paint(kind(problem, n, panel=plot.visual.panel).visual.marks)
-        made = canvas.pixels.copy()
-        canvas.paint(plot.visual.marks)
-        assert made.any() and np.array_equal(canvas.pixels, made)
-
-
-def test_a_plot_fades_moves_and_is_redrawn_when_enlarged(problem):
-    plot = DataMobject(problem, 6)
-
-    def construct(scene):
-        scene.play(manim.FadeIn(plot))
-        scene.wait(0.5)
-        scene.play(plot.animate.shift(2 * manim.RIGHT * 8 / 9), Observe(plot, n=6), run_time=0.5)
-        scene.wait(0.5)
-
-    nothing, half, whole, _, moved = (frame[..., :3].astype(int) for frame in frames_of(stock(construct)))
-    assert not nothing.any() and whole.max() > 200
-    assert np.abs(half - whole / 2).max() <= 4
-    assert np.abs(moved - np.roll(whole, 40, axis=1)).max() <= 1
-    with configured(TINY):
-        small, large = plot.get_pixel_array(), plot.scale(3).get_pixel_array()
-    assert large.shape[:2] == pytest.approx(3 * np.array(small.shape[:2]), abs=3)
-
-
-def test_manims_cache_tells_lectures_apart():
-    def segments(changes):
-        plot = DataMobject(Lecture.load("prml").vary({"view.t_range": [-1, 1]} | changes).problem)
-        with configured(TINY, disable_caching=False):
-            scene = stock(lambda scene: scene.play(Observe(plot), run_time=1))()
-            scene.render()
-        return scene.renderer.animations_hashes
-
-    changes = [{}, {"data.truth": [0.1, 0.2]}, {"model.alpha": 3}, {"view.curves": 5}]
-    assert len({key for change in changes for key in segments(change)}) == len(changes)
-
-
-def test_observing_beyond_the_data_says_how_many_there_are(problem):
-    with pytest.raises(LectureError, match="has 6 observations"):
-        Observe(WeightMobject(problem, 6)).begin()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from running import COMMAND, OWN, OWN_SCENE, QUICK, frames, messages, pieces, run, snapshot, started, wait_until
+from running import COMMAND, OWN, OWN_SCENE, QUICK, chunks, frames, messages, run, snapshot, started, wait_until
 
 import seqbayes
 from seqbayes import Lecture
@@ -36,14 +36,28 @@ def has_ended(process):
         return True
 
 
+# A worker never finishes the second beat, which is the shorter.
+_STALL = """\
+import pickle, time
+
+def stalling(data, loads=pickle.loads):
+    chunk = loads(data)
+    time.sleep(600 * (getattr(chunk, "moving", 9) < 5))
+    return chunk
+
+pickle.loads = stalling
+"""
+
+
 @pytest.mark.parametrize(
     ("mishap", "status", "message"),
     [("ctrl-c", 130, "stopped"), ("killed worker", 1, "A worker stopped"), ("killed parent", -signal.SIGKILL, "")],
 )
-def test_an_interrupted_render_leaves_no_process_and_is_resumed(earlier, mishap, status, message):
-    Path("gate").touch()
-    with started("render", *OWN, "--jobs", "2" if mishap == "ctrl-c" else "1") as process:
-        wait_until(pieces)
+def test_an_interrupted_render_leaves_no_process_and_is_resumed(earlier, tmp_path, mishap, status, message):
+    (tmp_path / "sitecustomize.py").write_text(_STALL)
+    stalling = os.environ | {"PYTHONPATH": str(tmp_path)}
+    with started("render", *OWN, "--jobs", "2" if mishap == "ctrl-c" else "1", env=stalling) as process:
+        wait_until(chunks)
         workers = psutil.Process(process.pid).children(recursive=True)
         if mishap == "ctrl-c":
             os.killpg(process.pid, signal.SIGINT)
@@ -54,7 +68,6 @@ def test_an_interrupted_render_leaves_no_process_and_is_resumed(earlier, mishap,
     assert workers and message in messages() and "Traceback" not in messages()
     assert outputs() == earlier
 
-    Path("gate").unlink()
     assert seqbayes.render(Lecture.load().only("bars.py"), quality="l").redrawn == ("bars.fill",)
     assert frames("out/prml")[-1][240, 800, 0] > 250
 
@@ -84,7 +97,7 @@ def test_a_disk_that_fills_under_the_cache(earlier, cli, monkeypatch):
 
 
 def test_unwritable_folders_are_refused_before_rendering(earlier, cli, monkeypatch):
-    monkeypatch.delattr("seqbayes.video.footage.Reel.render")
+    monkeypatch.delattr("seqbayes.video.encoded_film.EncodedFilm.render")
     # Permissions do not bind root, but nobody can make a folder inside a file.
     assert "cannot write to bars.py/out" in cli("render", *OWN, "-o", "bars.py/out", status=2)
     monkeypatch.setenv("SEQBAYES_CACHE", "bars.py/cache")
@@ -159,7 +172,7 @@ def test_one_message_and_nothing_written(cli, desk, case):
     before = snapshot(desk)
     message = cli("render", status=2)
     assert cause in message and message.count("seqbayes: ") == 1
-    assert snapshot(desk) == before and not pieces()
+    assert snapshot(desk) == before and not chunks()
 
 
 def test_a_file_past_the_limit_is_refused(cli):

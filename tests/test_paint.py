@@ -7,15 +7,15 @@ import typst
 from scipy import ndimage, stats
 
 from seqbayes import Lecture, LectureError
-from seqbayes.paint.canvas import Canvas
-from seqbayes.paint.fields import Bundle, Glow
 from seqbayes.paint.geometry import Box
 from seqbayes.paint.glyphs import Letters
 from seqbayes.paint.mark import Color, Mark
-from seqbayes.paint.shapes import Between, Dots, Plate, Stroke
+from seqbayes.paint.raster.canvas import Canvas
+from seqbayes.paint.shapes import Between, Bundle, Dots, Glow, Plate, Stroke
 from seqbayes.paint.typeset import literal, typeset
-from seqbayes.stage.beat import Quality, marks
 from seqbayes.stage.film import write_film
+from seqbayes.story.beat import Quality
+from seqbayes.visuals.visual import marks
 from seqbayes_core import Fourier, Gaussian, Model, Polynomial, Scale
 
 WHITE = Color(1, 1, 1)

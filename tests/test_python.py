@@ -1,6 +1,7 @@
 """Every Python example in docs/python.md, run as written."""
 
 import base64
+import io
 import re
 import runpy
 from pathlib import Path
@@ -11,7 +12,7 @@ import pytest
 from manim import tempconfig
 from PIL import Image
 
-from seqbayes import Lecture, plan, still
+from seqbayes import Lecture, plan, render, still
 
 PAGE = (Path(__file__).parents[1] / "docs" / "python.md").read_text(encoding="utf-8")
 EXAMPLES = {
@@ -65,7 +66,7 @@ def check_plots(names):
     weights, data = (m for m in scene.get_mobject_family_members() if hasattr(m, "visual"))
     problem = Lecture.load("prml").problem
     assert weights.visual.belief.mean == pytest.approx(problem.history[20].mean)
-    assert (data.visual.band_shown, data.visual.samples_shown) == (1, 0)
+    assert (data.visual.ribbon_shown, data.visual.samples_shown) == (1, 0)
     for x, y, _ in data.c2p(problem.x, problem.t):  # each observation is a white dot where `c2p` says
         assert frame[int(135 - 270 / 8 * y), int(240 + 270 / 8 * x)].min() > 150
 
@@ -78,7 +79,34 @@ def check_scene_file(_):
     assert before.crop((0, 0, 854, 400)).tobytes() != after.crop((0, 0, 854, 400)).tobytes()
 
 
+def check_pointing(_):
+    """The deck's own video shows the arrow as its slide ends."""
+    lecture = Lecture.load("prml").vary({"data.n": 2, "pacing.speed": 8})
+    ours, mine = (plan(lecture.only(scene), "l").beats for scene in ("update", "pointing.py"))
+    assert [(beat.id, beat.caption) for beat in mine] == [(beat.id, beat.caption) for beat in ours]
+    render(lecture.only("pointing.py"), "out", to="html", quality="l")
+    yellow = []
+    for video in re.findall(r"[A-Za-z0-9+/]{2000,}={0,2}", Path("out/lecture.html").read_text(encoding="utf-8")):
+        if (data := base64.b64decode(video))[4:8] == b"ftyp":
+            with av.open(io.BytesIO(data)) as container:
+                *_, last = container.decode(video=0)
+            weights = last.to_ndarray(format="rgb24")[92:386, 98:392].astype(int)
+            yellow.append(((weights[..., :2].min(axis=2) > 190) & (weights[..., 2] < 150)).sum())
+    slides = [beat.id for beat in mine if beat.starts_slide]
+    assert len(yellow) == len(slides)
+    assert [slide for slide, count in zip(slides, yellow, strict=True) if count > 200] == ["update.posterior-1"]
+
+
+def check_stock_scene(_):
+    lecture = Lecture.load("prml").only("bell.py")
+    assert [(beat.id, beat.frames) for beat in plan(lecture, "l").beats] == [("bell.axes", 16), ("bell.curve", 30)]
+    axes, curve = (np.asarray(still(lecture, beat, quality="l")) for beat in ("bell.axes", "bell.curve"))
+    assert axes[100:].any() and not axes[:100].any() and curve[:100].any()
+
+
 CHECKS = {
+    "Draw on one of our scenes": check_pointing,
+    "Any Manim scene": check_stock_scene,
     "Render from Python": check_rendering,
     "In Jupyter": check_slider,
     "The inference core": check_core,

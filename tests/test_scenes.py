@@ -9,7 +9,7 @@ from seqbayes import Lecture, LectureError, plan, still
 from seqbayes.lecture.lecture import presets
 from seqbayes.paint.geometry import Box
 from seqbayes.resources import ASSETS, SCENES, names
-from seqbayes.stage.schedule import arrivals
+from seqbayes.story.schedule import arrivals
 from seqbayes.visuals.axis import across, axis, date_axis
 from seqbayes.visuals.data_space import DataSpace
 from seqbayes.visuals.weight_space import WeightSpace

@@ -10,19 +10,22 @@ import numpy as np
 import pytest
 
 from seqbayes import Lecture
-from seqbayes.paint.canvas import Canvas
 from seqbayes.paint.geometry import FRAME, Box
 from seqbayes.paint.mark import Color
+from seqbayes.paint.raster.canvas import Canvas
 from seqbayes.paint.shapes import Plate
 from seqbayes.resources import ASSETS, names
-from seqbayes.stage.beat import Move, Quality, marks
 from seqbayes.stage.film import write_film
-from seqbayes.video.encode import _Picture, encode
-from seqbayes.video.footage import Reel
-from seqbayes.video.piece import Piece, pieces
+from seqbayes.story.beat import Move, Quality
+from seqbayes.video.chunk import Chunk, chunks
+from seqbayes.video.encode import encode
+from seqbayes.video.encoded_film import EncodedFilm
+from seqbayes.video.h264 import Picture
 from seqbayes.video.pool import Pool
 from seqbayes.video.store import Store
 from seqbayes.visuals.group import Figure
+from seqbayes.visuals.tween import smooth
+from seqbayes.visuals.visual import marks
 
 SMALL = Quality(320, 180, 4)
 BT709 = np.array([0.2126, 0.7152, 0.0722])
@@ -64,11 +67,11 @@ def psnr(luma, cast, canvas):
 @pytest.fixture(scope="module")
 def rendered(tmp_path_factory):
     folder = tmp_path_factory.mktemp("video")
-    reel = Reel(update(SMALL, repeats=2), Store(folder))
+    encoded = EncodedFilm(update(SMALL, repeats=2), Store(folder))
     with Pool(2) as pool:
-        reel.render(pool)
-    reel.write_video(reel.manifest.beats, folder / "film.mp4")
-    return reel, folder / "film.mp4"
+        encoded.render(pool)
+    encoded.write_video(encoded.manifest.beats, folder / "film.mp4")
+    return encoded, folder / "film.mp4"
 
 
 def test_the_mp4_is_the_kind_that_plays_everywhere(rendered):
@@ -86,7 +89,7 @@ def test_chroma_is_tagged_as_centred_where_the_converter_puts_it(rendered):
     """The position is read from the stream's parameter set by FFmpeg's own tracer."""
     chroma = []
     for column in (30, 31):
-        rgba, picture = np.zeros((64, 64, 4), np.uint8), _Picture(64, 64)
+        rgba, picture = np.zeros((64, 64, 4), np.uint8), Picture(64, 64)
         rgba[:, column, 2] = 255
         picture.update(rgba, [Box(0, 0, 64, 64)])
         chroma.append(picture.planes[1][8].tolist())
@@ -111,8 +114,8 @@ def test_the_index_comes_before_the_video(rendered):
 
 
 def test_it_has_the_manifests_frames_at_a_constant_rate_and_a_chapter_for_each_scene(rendered):
-    reel, path = rendered
-    beats = reel.manifest.beats
+    encoded, path = rendered
+    beats = encoded.manifest.beats
     starts = list(accumulate((beat.frames for beat in beats), initial=0))
     with av.open(path) as container:
         frames = [(frame.pts * frame.time_base, frame.key_frame) for frame in container.decode(video=0)]
@@ -128,12 +131,12 @@ def test_it_has_the_manifests_frames_at_a_constant_rate_and_a_chapter_for_each_s
 
 def test_a_beat_alone_equals_the_same_beat_in_the_film(rendered):
     """The film came from two workers; here one process encodes the beats, the last first."""
-    reel, path = rendered
-    beats = [beat for beat in reel.film.beats if beat.scene == "update2"]
+    encoded, path = rendered
+    beats = [beat for beat in encoded.film.beats if beat.scene == "update2"]
     with av.open(path) as container:
         film = [planes(frame) for frame in container.decode(video=0)]
     for beat in reversed(beats):
-        alone = decode([packet for piece in pieces(beat, SMALL) for packet in encode(piece)])
+        alone = decode([packet for chunk in chunks(beat, SMALL) for packet in encode(chunk)])
         film, there = film[: -beat.frames], film[-beat.frames :]
         assert all(map(same, alone, there)), beat.id
 
@@ -142,19 +145,25 @@ def same(a, b):
     return all(map(np.array_equal, a, b))
 
 
+def lasting(move, frames, backwards=False):
+    shares = smooth(np.arange(1, frames + 1) / frames)
+    tracks = tuple(track._replace(shares=1 - shares if backwards else shares) for track in move.tracks)
+    return Move(move.before, frames, tracks)
+
+
 @pytest.fixture(scope="module")
 def morph():
-    move = max((move for move in update(SMALL).beat("posterior-1").moves if move.before), key=lambda move: move.frames)
-    return replace(move, frames=3), Move(move.before, 3, move.after)
+    move = max((move for move in update(SMALL).beat("posterior-1").moves if move.tracks), key=lambda move: move.frames)
+    return lasting(move, 3), lasting(move, 3, backwards=True)
 
 
 def played(*moves):
-    return decode(encode(Piece(SMALL, tuple((move, 0, move.frames) for move in moves))))
+    return decode(encode(Chunk(SMALL, tuple((move, 0, move.frames) for move in moves))))
 
 
 @pytest.mark.parametrize("length", [*range(1, 18), 32, 300])
 def test_a_closing_pause_repeats_the_last_frame_exactly(morph, length):
-    forth = replace(morph[0], frames=2 + length % 5)
+    forth = lasting(morph[0], 2 + length % 5)
     frames = played(forth, Move(forth.after, length))
     assert len(frames) == forth.frames + length
     assert all(same(frame, frames[forth.frames - 1]) for frame in frames[forth.frames :])
@@ -181,7 +190,9 @@ def test_theme_colours_survive_encoding(theme):
     colors = [Color.parse(code) for code in Lecture.load("prml").vary({"theme": theme}).problem.colors.values()]
     step = FRAME.width / len(colors)
     bars = [Figure(shape=Plate(Box(i * step, 0, (i + 1) * step, FRAME.height)), color=c) for i, c in enumerate(colors)]
-    frames = played(Move(tuple(bars), 1), Move(tuple(bar.but(color=colors[i - 1]) for i, bar in enumerate(bars)), 1))
+    frames = played(
+        Move(tuple(bars), 1), Move(tuple(replace(bar, color=colors[i - 1]) for i, bar in enumerate(bars)), 1)
+    )
     for shift, frame in enumerate(frames):  # a key frame, then a predicted one
         for i in range(len(colors)):
             y, cb, cr = (float(p[len(p) // 2, int((i + 0.5) / len(colors) * p.shape[1])]) for p in frame)
@@ -195,7 +206,7 @@ def test_theme_colours_survive_encoding(theme):
 def test_luma_psnr_is_44_db_at_full_size_while_everything_moves(changes):
     quality = Quality(1920, 1080, 60)
     moves = update(quality, changes).beat("posterior-1").moves
-    move = max((move for move in moves if move.before), key=lambda move: move.frames)
+    move = max((move for move in moves if move.tracks), key=lambda move: move.frames)
     start, canvas = move.frames // 3, Canvas(*quality[:2])
-    frames = decode(encode(Piece(quality, ((move, start, start + 16),))))
+    frames = decode(encode(Chunk(quality, ((move, start, start + 16),))))
     assert min(psnr(frames[i][0], move.cast(start + i), canvas) for i in range(0, 16, 3)) >= 44

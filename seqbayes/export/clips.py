@@ -4,19 +4,19 @@ import json
 from pathlib import Path
 
 from seqbayes.export.index import clip_names
-from seqbayes.export.manifest import Footage, Manifest
+from seqbayes.export.manifest import Manifest, RenderedFilm
 from seqbayes.export.slides import slides
 from seqbayes.export.stills import compressed
 
 
-def write(footage: Footage, folder: Path) -> None:
-    names = clip_names(footage.manifest)
+def write(film: RenderedFilm, folder: Path) -> None:
+    names = clip_names(film.manifest)
     (folder / "clips").mkdir()
-    for (beat, name), poster in zip(names.items(), compressed(map(footage.first_frame, names)), strict=True):
-        footage.write_video([beat], folder / f"{name}.mp4")
+    for (beat, name), poster in zip(names.items(), compressed(map(film.first_frame, names)), strict=True):
+        film.write_video([beat], folder / f"{name}.mp4")
         (folder / f"{name}.png").write_bytes(poster)
     (folder / "slides").mkdir()
-    (folder / "slides/lecture.json").write_text(json.dumps(_presentation(footage.manifest), indent=2), encoding="utf-8")
+    (folder / "slides/lecture.json").write_text(json.dumps(_presentation(film.manifest), indent=2), encoding="utf-8")
 
 
 def _presentation(manifest: Manifest) -> dict[str, object]:

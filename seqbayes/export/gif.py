@@ -11,7 +11,7 @@ from av.video.reformatter import VideoReformatter
 from PIL import Image
 
 from seqbayes.errors import RenderError
-from seqbayes.export.manifest import Entry, Footage
+from seqbayes.export.manifest import Entry, RenderedFilm
 from seqbayes.export.palette import fit_palette
 from seqbayes.export.patches import encode, indexed, patch
 
@@ -52,23 +52,23 @@ class Clip(NamedTuple):
         return {0, *{index // stride: index for index in self.effort}.values()}
 
 
-def write(footage: Footage, folder: Path) -> None:
-    for scene, group in groupby(footage.manifest.beats, lambda beat: beat.scene):
+def write(film: RenderedFilm, folder: Path) -> None:
+    for scene, group in groupby(film.manifest.beats, lambda beat: beat.scene):
         beats = list(group)
-        clips = [_clip(footage, beat, folder.absolute() / f"beat-{number}.mp4") for number, beat in enumerate(beats)]
+        clips = [_clip(film, beat, folder.absolute() / f"beat-{number}.mp4") for number, beat in enumerate(beats)]
         count = min(len(beats), _STILLS)
-        stills = [_shrunk(footage.last_frame(beats[k * len(beats) // count]), GRADES[0]) for k in range(count)]
-        (folder / f"{scene}.gif").write_bytes(_best(scene, clips, stills, footage.manifest.fps))
+        stills = [_shrunk(film.last_frame(beats[k * len(beats) // count]), GRADES[0]) for k in range(count)]
+        (folder / f"{scene}.gif").write_bytes(_best(scene, clips, stills, film.manifest.fps))
         for clip in clips:
             clip.path.unlink()
 
 
-def _clip(footage: Footage, beat: Entry, path: Path) -> Clip:
-    footage.write_video([beat], path)
+def _clip(film: RenderedFilm, beat: Entry, path: Path) -> Clip:
+    film.write_video([beat], path)
     with av.open(str(path)) as video:
         sizes = [size for _, size in sorted((part.pts, part.size) for part in video.demux(video=0) if part.size)]
     # Pauses are found without decoding: a repeated frame takes only a few bytes, and no frame takes fewer.
-    repeat = min(min(sizes) + 1, 20 + footage.manifest.width * footage.manifest.height // 25_000)
+    repeat = min(min(sizes) + 1, 20 + film.manifest.width * film.manifest.height // 25_000)
     whole = max(sizes)
     effort = {index: size / whole for index, size in enumerate(sizes) if size > repeat}
     return Clip(path, beat.frames, effort)

@@ -6,14 +6,14 @@ from html import escape
 from pathlib import Path
 from string import Template
 
-from seqbayes.export.manifest import Footage
+from seqbayes.export.manifest import RenderedFilm
 from seqbayes.export.slides import Slide, slides
 from seqbayes.export.text import one_line
 from seqbayes.resources import ASSETS
 
 
-def write(footage: Footage, folder: Path) -> None:
-    manifest, deck = footage.manifest, slides(footage.manifest)
+def write(film: RenderedFilm, folder: Path) -> None:
+    manifest, deck = film.manifest, slides(film.manifest)
     before, after = _asset("player.html").split("$videos")
     fields = {
         "language": escape(manifest.language),
@@ -27,7 +27,7 @@ def write(footage: Footage, folder: Path) -> None:
     with (folder / "lecture.html").open("wb") as file:
         file.write(Template(before).substitute(fields).encode())
         for slide in deck:
-            footage.write_video(slide.beats, video)
+            film.write_video(slide.beats, video)
             file.write(b'<script type="video/mp4">%b</script>\n' % b64encode(video.read_bytes()))
         file.write(Template(after).substitute(fields).encode())
     video.unlink()

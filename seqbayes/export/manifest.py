@@ -33,7 +33,7 @@ class Manifest:
     loops: tuple[Entry, ...] = ()  # seamless idle loops, on request; each starts from its scene's last frame
 
 
-class Footage(Protocol):
+class RenderedFilm(Protocol):
     """A rendered lecture."""
 
     @property

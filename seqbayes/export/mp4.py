@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from seqbayes.export.manifest import Footage
+from seqbayes.export.manifest import RenderedFilm
 
 
-def write(footage: Footage, folder: Path) -> None:
-    footage.write_video(footage.manifest.beats, folder / "lecture.mp4")
+def write(film: RenderedFilm, folder: Path) -> None:
+    film.write_video(film.manifest.beats, folder / "lecture.mp4")

@@ -10,18 +10,18 @@ from pathlib import Path
 from pikepdf import Dictionary, Name, OutlineItem, Pdf
 from PIL.Image import Image
 
-from seqbayes.export.manifest import Footage, Manifest
+from seqbayes.export.manifest import Manifest, RenderedFilm
 from seqbayes.export.stills import compressed
 from seqbayes.export.text import one_line
 
 PAGE_WIDTH = 160 / 25.4 * 72  # Beamer's 16:9 page, in points
 
 
-def write(footage: Footage, folder: Path) -> None:
-    manifest = footage.manifest
+def write(film: RenderedFilm, folder: Path) -> None:
+    manifest = film.manifest
     file = io.BytesIO()  # qpdf aborts the whole process if a write of its own meets a full disk
     with Pdf.new() as pdf:
-        for pixels in compressed(map(footage.last_frame, manifest.beats), _deflate):
+        for pixels in compressed(map(film.last_frame, manifest.beats), _deflate):
             _add_page(pdf, pixels, manifest)
         _add_bookmarks(pdf, manifest)
         pdf.docinfo.Title = one_line(manifest.title)

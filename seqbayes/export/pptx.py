@@ -13,7 +13,7 @@ from pptx.oxml.ns import nsdecls
 from pptx.presentation import Presentation
 from pptx.util import Emu
 
-from seqbayes.export.manifest import Footage, Manifest
+from seqbayes.export.manifest import Manifest, RenderedFilm
 from seqbayes.export.slides import Slide, merged, slides
 from seqbayes.export.stills import compressed
 from seqbayes.export.text import one_line
@@ -53,13 +53,13 @@ TIMING = """<p:timing {namespaces}><p:tnLst><p:par>
 </p:par></p:tnLst></p:timing>"""
 
 
-def write(footage: Footage, folder: Path) -> None:
-    deck = merged(slides(footage.manifest), MOST_SLIDES)
-    presentation = _blank(footage.manifest)
+def write(film: RenderedFilm, folder: Path) -> None:
+    deck = merged(slides(film.manifest), MOST_SLIDES)
+    presentation = _blank(film.manifest)
     video = folder / "slide.mp4"
-    for number, poster in enumerate(compressed(footage.first_frame(slide.beats[0]) for slide in deck)):
+    for number, poster in enumerate(compressed(film.first_frame(slide.beats[0]) for slide in deck)):
         video.write_text(str(number), encoding="ascii")
-        _add_slide(presentation, deck[number], video, poster, footage.manifest)
+        _add_slide(presentation, deck[number], video, poster, film.manifest)
     skeleton = io.BytesIO()
     presentation.save(skeleton)
 
@@ -68,7 +68,7 @@ def write(footage: Footage, folder: Path) -> None:
     with ZipFile(skeleton) as source, ZipFile(folder / "lecture.pptx", "w") as package:
         for part in source.infolist():
             if part.filename.endswith(".mp4"):
-                footage.write_video(deck[int(source.read(part))].beats, video)
+                film.write_video(deck[int(source.read(part))].beats, video)
                 package.write(video, part.filename, ZIP_STORED)
             else:
                 package.writestr(part, source.read(part), ZIP_STORED if part.filename.endswith(".png") else None)

@@ -10,11 +10,11 @@ from pathlib import Path, PurePosixPath
 from seqbayes.errors import LectureError, RenderError
 from seqbayes.export import index, vtt
 from seqbayes.export.folder import SUBFOLDERS, Delivery, check_folder, checksum, contents, deliver, staging
-from seqbayes.export.manifest import Footage
+from seqbayes.export.manifest import RenderedFilm
 
 __all__ = ["FORMATS", "Published", "check_folder", "publish"]
 
-# Each is a module of this package with `write(footage, folder)`, imported only when it is asked for.
+# Each is a module of this package with `write(film, folder)`, imported only when it is asked for.
 FORMATS = ("mp4", "clips", "pptx", "html", "gif", "pdf")
 
 logging.getLogger("pikepdf").setLevel(logging.WARNING)  # Manim sends every library's chatter to standard output
@@ -26,7 +26,7 @@ class Published:
     messages: list[str]  # what the lecturer should know about other files in the folder
 
 
-def publish(footage: Footage, formats: Collection[str], folder: Path) -> Published:
+def publish(film: RenderedFilm, formats: Collection[str], folder: Path) -> Published:
     """Write the film, its subtitles, `manifest.json` and `formats`. Nothing changes until all of them are made.
 
     Our earlier files in a format that is asked for again are replaced or removed. Those in other formats stay,
@@ -39,13 +39,13 @@ def publish(footage: Footage, formats: Collection[str], folder: Path) -> Publish
     try:
         with staging(folder) as stage:
             for name in wanted:
-                import_module(f"seqbayes.export.{name}").write(footage, stage)
-            vtt.write(footage.manifest, stage)
-            index.write(footage.manifest, stage, with_clips="clips" in wanted)
+                import_module(f"seqbayes.export.{name}").write(film, stage)
+            vtt.write(film.manifest, stage)
+            index.write(film.manifest, stage, with_clips="clips" in wanted)
 
             names = sorted(contents(stage), key=lambda name: name == index.NAME)  # it names the others, so goes last
             checksums = {name: checksum(stage / name) for name in names}
-            edition = f"{checksums['lecture.mp4']:08x}{zlib.crc32(ascii(footage.manifest).encode()):08x}"
+            edition = f"{checksums['lecture.mp4']:08x}{zlib.crc32(ascii(film.manifest).encode()):08x}"
             delivery = deliver(stage, checksums, edition, superseded=lambda name: _format(name) in wanted)
     except OSError as error:
         culprit = f"{error.filename2} (is it open in another program?)" if error.filename2 else f"to {folder}"

@@ -14,7 +14,8 @@ from seqbayes.lecture.messages import listing, show
 from seqbayes.lecture.observations import Observations
 from seqbayes.lecture.problem import Problem
 from seqbayes.lecture.settings import layers, versions
-from seqbayes.lecture.settings.document import Document, check_scene_name, layer_of, locate, presets
+from seqbayes.lecture.settings.document import Document, layer_of, locate, presets
+from seqbayes.lecture.settings.entries import SceneEntry
 from seqbayes.lecture.settings.keys import Layer, parse_setting
 from seqbayes.lecture.settings.schema import VERSION, DataSettings
 
@@ -30,13 +31,17 @@ class Lecture:
     _document: Document
     _data: Layer = field(default_factory=dict)
     _changes: Layer = field(default_factory=dict)
-    _picked: tuple[str, ...] = ()
+    _picked: tuple[SceneEntry, ...] = ()
+    _trusted: bool = False
     _tables: dict[str, Observations] = field(default_factory=dict)
 
     @classmethod
-    def load(cls, source: str | Path | None = None) -> Self:
-        """A TOML file or a preset's name. By default ./lecture.toml if there is one, else the preset `prml`."""
-        return cls(Document.read(locate(source)))
+    def load(cls, source: str | Path | None = None, *, trust: bool = False) -> Self:
+        """A TOML file or a preset's name. By default ./lecture.toml if there is one, else the preset `prml`.
+
+        Scene files that it names are programs, and are run only with `trust`.
+        """
+        return cls(Document.read(locate(source)), _trusted=trust)
 
     def vary(self, changes: Mapping[str, object]) -> Self:
         """With settings such as {"model.alpha": 5} changed in every scene, as by --set. None restores a default."""
@@ -50,13 +55,11 @@ class Lecture:
         return replace(self, _data=layer_of({"data": given}, Path()), _tables={})
 
     def only(self, *scene_names: str) -> Self:
-        """With just these scenes, as by --scene. A name ending in .py is a scene file of the lecturer's own."""
-        for name in scene_names:
-            if not name.endswith(".py"):
-                check_scene_name(name)
-            elif not Path(name).is_file():
-                raise LectureError(f"There is no scene file {name}.")
-        return replace(self, _picked=scene_names or self._picked)
+        """With just these scenes, as by --scene. FILE.py or FILE.py:Class is any Manim scene."""
+        picked = tuple(SceneEntry(str(name), {}, {}) for name in scene_names)
+        for entry in picked:
+            entry.check_exists()
+        return replace(self, _picked=picked or self._picked)
 
     @property
     def name(self) -> str:
@@ -68,7 +71,7 @@ class Lecture:
     def files(self) -> tuple[Path, ...]:
         """The lecture, data, theme and own scene files that it reads, whether or not they are good."""
         named = [path for layer in self._in_force for path in layers.paths(layer).values()]
-        own_scenes = [Path(name).absolute() for name in self._picked if name.endswith(".py")]
+        own_scenes = [entry.file.absolute() for entry in self._entries if entry.file]
         return tuple(dict.fromkeys([self._document.path, *named, *own_scenes]))
 
     @cached_property
@@ -77,20 +80,46 @@ class Lecture:
         return self._build({})
 
     @cached_property
+    def entries(self) -> tuple[SceneEntry, ...]:
+        """The scenes to play, in order."""
+        for entry in self._entries:
+            if entry.file and not (self._trusted or self._picked):
+                raise LectureError(
+                    f"{self._document.path.name} names the scene {show(entry.file.name)}, and a lecture file cannot "
+                    "run code on its own. If you trust that program, add --trust."
+                )
+            entry.check_exists()
+        return tuple(self._entries)
+
+    @cached_property
     def scenes(self) -> tuple[tuple[str, Problem], ...]:
         """Each scene's name and problem, in playing order."""
-        return tuple(
-            (name, self._build(overrides, name == "compare") if overrides or name == "compare" else self.problem)
-            for name, overrides in self._entries
-        )
+        return tuple((entry.source, self.problem_of(entry)) for entry in self.entries)
+
+    def problem_of(self, entry: SceneEntry) -> Problem:
+        with_variants = entry.source == "compare"
+        if not (entry.settings or with_variants):
+            return self.problem
+        key = repr((entry.settings, with_variants))
+        if key not in self._problems:
+            self._problems[key] = self._build(entry.settings, with_variants)
+        return self._problems[key]
+
+    @cached_property
+    def _problems(self) -> dict[str, Problem]:
+        return {}
 
     def __repr__(self) -> str:
-        return f"<Lecture {self.name}: {', '.join(name for name, _ in self._entries)}>"
+        return f"<Lecture {self.name}: {', '.join(entry.source for entry in self._entries)}>"
 
     @property
-    def _entries(self) -> list[tuple[str, Layer]]:
+    def _entries(self) -> list[SceneEntry]:
         own = list(self._document.scenes)
-        return [entry for name in self._picked for entry in [e for e in own if e[0] == name] or [(name, {})]] or own
+
+        def stated(asked: SceneEntry) -> list[SceneEntry]:
+            return [e._replace(source=asked.source) if asked.class_name else e for e in own if e.is_for(asked)]
+
+        return [entry for asked in self._picked for entry in stated(asked) or [asked]] or own
 
     @property
     def _asked(self) -> Layer:
@@ -99,7 +128,7 @@ class Lecture:
     @property
     def _layers(self) -> list[Layer]:
         """What overrides the top level: nothing, and then each scene's own settings."""
-        return [{}, *(layer for _, layer in self._entries)]
+        return [{}, *(entry.settings for entry in self._entries)]
 
     @property
     def _in_force(self) -> list[Layer]:

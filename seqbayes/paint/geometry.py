@@ -51,6 +51,9 @@ class Box(NamedTuple):
     def placed(self, x: float, y: float, scale: float = 1.0) -> "Box":
         return Box(x + scale * self.left, y + scale * self.top, x + scale * self.right, y + scale * self.bottom)
 
+    def toward(self, other: "Box", u: float) -> "Box":
+        return Box(*(a + u * (b - a) for a, b in zip(self, other, strict=True)))
+
     def meets(self, other: "Box") -> bool:
         return self[0] < other[2] and other[0] < self[2] and self[1] < other[3] and other[1] < self[3]
 
@@ -70,8 +73,23 @@ class Box(NamedTuple):
         return Box(math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom))
 
 
+class Placement(NamedTuple):
+    """A scaling about the frame's top left corner, and then a shift."""
+
+    x: float = 0.0
+    y: float = 0.0
+    scale: float = 1.0
+
+    def of(self, points: Array) -> Array:
+        return self.scale * points + (self.x, self.y)
+
+    def toward(self, other: "Placement", u: float) -> "Placement":
+        return Placement(*(a + u * (b - a) for a, b in zip(self, other, strict=True)))
+
+
 FRAME = Box(0, 0, 1920, 1080)
-SAFE = Box(77, 44, 1843, 1036)  # 4% margins
+UNMOVED = Placement()
+UNIT = FRAME.height / 8  # frame pixels to one of Manim's units
 
 
 def clip_polyline(points: Array, box: Box) -> list[Array]:

@@ -2,14 +2,14 @@
 
 import operator
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
 
 import cairo
 
-from seqbayes.paint.geometry import Box
-from seqbayes.paint.mark import Mask, Shape
+from seqbayes.paint.geometry import Box, Placement
+from seqbayes.paint.mark import Shape
 
 EM = 100.0  # the font size at which glyphs are kept
 
@@ -36,7 +36,7 @@ class Run:
 
     @cached_property
     def ink(self) -> Box:
-        return reduce(operator.or_, (_path(outline)[1].placed(x, y) for outline, x, y in self.glyphs))
+        return reduce(operator.or_, (outline_path(outline)[1].placed(x, y) for outline, x, y in self.glyphs))
 
     def resembles(self, other: "Run") -> bool:
         return [glyph.outline for glyph in self.glyphs] == [glyph.outline for glyph in other.glyphs]
@@ -58,26 +58,16 @@ class Letters(Shape):
         turned = ink if self.upright else Box(ink.top, -ink.right, ink.bottom, -ink.left)
         return turned.placed(self.x, self.y, self.size / EM)
 
-    def rasterise(self, scale: float) -> Mask | None:
-        box = self.bounds.covering(scale)
-        if box.empty:
-            return None
-        mask = Mask(box)
-        pen = mask.pen(scale)
-        pen.translate(self.x, self.y)
-        pen.scale(self.size / EM, self.size / EM)
-        if not self.upright:
-            pen.transform(cairo.Matrix(0, -1, 1, 0))
-        for outline, x, y in self.run.glyphs:
-            pen.translate(x, y)
-            pen.append_path(_path(outline)[0])
-            pen.translate(-x, -y)
-        pen.fill()
-        return mask
+    def placed(self, at: Placement) -> "Letters":
+        return Letters(self.run, at.x + at.scale * self.x, at.y + at.scale * self.y, at.scale * self.size, self.upright)
+
+    def apart(self) -> list["Letters"]:
+        """One for each glyph."""
+        return [replace(self, run=Run((glyph,))) for glyph in self.run.glyphs]
 
 
 @lru_cache(4096)
-def _path(outline: str) -> tuple[cairo.Path, Box]:
+def outline_path(outline: str) -> tuple[cairo.Path, Box]:
     pen = cairo.Context(cairo.ImageSurface(cairo.FORMAT_A8, 0, 0))
     pen.scale(1, -1)
     for command, text in re.findall(r"([MmlhvcqZ])([^MmlhvcqZ]*)", outline):

@@ -1,1 +1,1 @@
-"""Time: moves, beats, the script that writes them and the Manim scene that plays them."""
+"""Plays scenes: under plain Manim, or recorded for a film."""

@@ -1,90 +1,172 @@
-"""A lecture, written out as beats."""
+"""Plays a lecture's scenes, one after another, into a film."""
 
+import logging
+import random
 import re
-import runpy
-from collections import Counter
-from dataclasses import dataclass
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from difflib import get_close_matches
-from importlib import import_module
-from pathlib import Path
+from functools import partial
+from itertools import count
+
+import numpy as np
+from manim import ImageMobject, Mobject, RendererType, Scene, config, logger
 
 from seqbayes.errors import LectureError
 from seqbayes.lecture.lecture import Lecture
-from seqbayes.lecture.messages import unknown
-from seqbayes.stage.beat import Beat, Quality
-from seqbayes.stage.script import Script
-from seqbayes.visuals.views import Views
+from seqbayes.lecture.messages import unknown, within
+from seqbayes.lecture.settings.entries import SceneEntry, SceneOptions, read_options
+from seqbayes.mobjects.base import LectureMobject
+from seqbayes.resources import built_in_scene
+from seqbayes.stage.brief import Brief, Predecessor, brief_for
+from seqbayes.stage.drawn import Encoder, FrameCollector
+from seqbayes.stage.own_code import own_scene
+from seqbayes.stage.recorder import Recorder
+from seqbayes.stage.scene import LectureScene
+from seqbayes.stage.stock_recorder import StockRecorder
+from seqbayes.story.beat import Beat, DrawnFrames, Quality
+from seqbayes.story.film import Film, check_length
+from seqbayes.story.story import Story, ToldEnough
+from seqbayes.story.timeline import Timeline
+from seqbayes.visuals.group import group
+from seqbayes.visuals.layout import Layout
+from seqbayes.visuals.plotter import plotter_of
 from seqbayes.wording.words import wording
 
-LONGEST = 3600  # seconds
+# Whatever a configuration file or a scene file says: Manim draws every frame, opaque, and writes nothing.
+_FIXED = {
+    "format": "none",
+    "background_opacity": 1.0,
+    "disable_caching": True,
+    "progress_bar": "none",
+    "input_file": "",
+    **dict.fromkeys(("dry_run", "log_to_file", "preview", "save_sections", "show_in_file_browser"), False),
+    "from_animation_number": 0,
+    "upto_animation_number": -1,
+}
 
 
-@dataclass(frozen=True, eq=False)
-class Film:
-    title: str
-    language: str
-    background: str
-    quality: Quality
-    beats: tuple[Beat, ...]
-    loops: tuple[Beat, ...]
-    own_code: str  # the source of the lecturer's own scene files
+def write_film(
+    lecture: Lecture, quality: Quality, only: str | None = None, encoder: Encoder | None = None, keep: int | None = None
+) -> Film:
+    """Play the lecture's scenes. Bad input shows up here, before any drawing of ours.
 
-    def beat(self, beat_id: str) -> Beat:
-        """By its id, or by the part after the scene's name where only one beat has it."""
-        beats = (*self.beats, *self.loops)
-        found = [beat for beat in beats if beat_id in (beat.id, beat.id.partition(".")[2])]
-        if len(found) != 1:
-            raise unknown("beat", beat_id, [beat.id for beat in found or self.beats])
-        return found[0]
+    With a scene's id, `only` that one is played; with a beat's, only its scene, and no further than that beat.
 
-
-def write_film(lecture: Lecture, quality: Quality, only: str | None = None) -> Film:
-    """Run the lecture's scripts, or `only` those of one name. Bad input shows up here, before any drawing."""
-    scripts: list[Script] = []
-    seen: Counter[str] = Counter()
-    beats: tuple[Beat, ...] = ()
-    own_code = ""
-    for source, problem in lecture.scenes:
-        name = re.sub(r"\W", "_", Path(source).stem)
-        if only not in (None, name):
-            continue
-        seen[name] += 1
-        scripts.append(_script(source)(problem, name, quality.fps, f"{name}{seen[name] if seen[name] > 1 else ''}"))
-        own_code += Path(source).read_text(encoding="utf-8") if source.endswith(".py") else ""
-        beats += tuple(scripts[-1].beats)
-        if (seconds := sum(beat.frames for beat in beats) / quality.fps) > LONGEST:
-            raise LectureError(
-                f"pacing: the film would run for {seconds / 60:.0f} minutes or more; the limit is {LONGEST // 60}. "
-                "Raise pacing.speed, or lower pacing.hold, pacing.slow or pacing.brisk."
-            )
-    _check_captions(scripts, beats)
+    What Manim draws goes to the `encoder`. Of those frames, the one whose number is `keep` is also kept as a still.
+    """
+    frames = FrameCollector(quality.fps, encoder, keep)
+    timelines: list[Timeline] = []
+    beats: list[Beat] = []
+    seen: set[str] = set()
+    previous = None
+    for entry in lecture.entries:
+        with _loaded(entry) as scene:
+            brief = brief_for(scene, getattr(scene, "lecture", None) or lecture, entry)
+            brief = replace(brief, id=_free_id(brief.name, seen), previous=previous, until=only)
+            if only is None or only.partition(".")[0] == brief.id:
+                timelines.append(_play(scene, brief, quality, frames, guarded=entry.file is not None))
+                beats += timelines[-1].beats()
+        check_length(sum(beat.frames for beat in beats) / quality.fps)
+        previous = Predecessor(brief, partial(_last_picture, entry, brief, quality))
+    _check_captions(timelines, beats, unplayed=seen - {only} if only else set())
     top = lecture.problem
-    title = Views(top).title.plain
-    loops = tuple(script.idle for script in scripts if script.idle)
-    return Film(title, top.settings.language, top.colors["background"], quality, beats, loops, own_code)
+    loops = tuple(filter(None, (timeline.loop() for timeline in timelines)))
+    messages = tuple(message for timeline in timelines for message in timeline.story.messages)
+    title = plotter_of(top).title.plain
+    return Film(title, top.settings.language, top.colors["background"], quality, tuple(beats), loops, messages)
 
 
-def _script(source: str) -> type[Script]:
-    """The script of the Manim scene in one of our scene files, or in a lecturer's own."""
-    if source.endswith(".py"):
-        defined = runpy.run_path(source, run_name="_own_scene")  # an import could take stale bytecode
+def _free_id(name: str, seen: set[str]) -> str:
+    """The second `update` is update2."""
+    found = next(id for k in count(1) if (id := f"{name}{k if k > 1 else ''}").lower() not in seen)
+    seen.add(found.lower())
+    return found
+
+
+@contextmanager
+def _loaded(entry: SceneEntry) -> Iterator[type[Scene]]:
+    """A scene's class. What it does to Manim's settings, or Manim to the random numbers, is undone afterwards."""
+    level, states = logger.level, (random.getstate(), np.random.get_state())
+    logger.setLevel(logging.WARNING)
+    try:
+        with own_scene(entry.file, entry.class_name) if entry.file else _ours(entry.source) as scene:
+            logger.setLevel(logging.WARNING)  # manim.cfg may have said otherwise
+            yield scene
+    finally:
+        logger.setLevel(level)
+        random.setstate(states[0])
+        np.random.set_state(states[1])
+
+
+@contextmanager
+def _ours(name: str) -> Iterator[type[Scene]]:
+    """Manim's `tempconfig` takes as long as playing the scene, so only what `_play` sets is put back."""
+    settings = {key: config[key] for key in (*_FIXED, "pixel_width", "pixel_height", "frame_rate")}
+    try:
+        yield built_in_scene(name)
+    finally:
+        config.update(settings)
+
+
+def _play(kind: type[Scene], brief: Brief, quality: Quality, frames: FrameCollector, *, guarded: bool) -> Timeline:
+    shape = config.pixel_width / config.pixel_height
+    config.update(_FIXED | {"pixel_width": quality.width, "pixel_height": quality.height, "frame_rate": quality.fps})
+    if config.renderer != RendererType.CAIRO:
+        raise LectureError(f"{brief.name}: only Manim's Cairo renderer can draw for a film, and OpenGL is set.")
+    scene: Scene
+    if issubclass(kind, LectureScene):
+        scene = kind()
+        scene.brief, scene.renderer = brief, Recorder(scene, frames, guarded=guarded)
+        _render(scene)
+        timeline = scene.renderer.timeline
     else:
-        defined = vars(import_module(f"seqbayes.scenes.{source}"))
-    for value in defined.values():
-        if isinstance(value, type) and value.__module__ == defined["__name__"] and "script" in vars(value):
-            script: type[Script] = vars(value)["script"]
-            return script
-    raise LectureError(f"{source}: it defines no LectureScene with a script.")
+        with within(brief.name):
+            read_options(SceneOptions, brief.entry.options)
+        settings, story = brief.problem.settings, Story(brief.name, brief.id, brief.name, until=brief.until)
+        timeline = Timeline(story, settings, plotter_of(brief.problem).look, Layout(), quality.fps)
+        if abs(shape * quality.height / quality.width - 1) > 0.01:
+            config.pixel_width = min(quality.width, round(quality.height * shape))
+            config.pixel_height = min(quality.height, round(quality.width / shape))
+        config.frame_rate = quality.fps / settings.pacing.speed
+        scene = kind()
+        scene.renderer = StockRecorder(scene, timeline, frames, quality)
+        _render(scene)
+    if not timeline.story.beats:
+        raise LectureError(f"{brief.name}: every section of this scene is skipped.")
+    writer = scene.renderer.file_writer
+    if writer.includes_sound or writer.subcaptions:
+        timeline.story.messages.append(f"{brief.id}: Manim's sounds and subcaptions are not part of the film.")
+    return timeline
 
 
-def _check_captions(scripts: list[Script], beats: tuple[Beat, ...]) -> None:
+def _render(scene: Scene) -> None:
+    with suppress(ToldEnough):
+        scene.render()
+
+
+def _last_picture(entry: SceneEntry, brief: Brief, quality: Quality) -> Mobject:
+    """The scene is played again for it, so that a still of a later scene need not wait for those that nobody asks."""
+    with _loaded(entry) as scene:
+        last = _play(scene, brief, quality, FrameCollector(quality.fps), guarded=entry.file is not None).story.beats[-1]
+    if last.closing is not None:
+        return LectureMobject(group(*last.closing[1:]))
+    drawn = last.steps[-1]
+    assert isinstance(drawn, DrawnFrames)
+    pixels = np.frombuffer(zlib.decompress(drawn.stills[drawn.frames - 1]), np.uint8)
+    return ImageMobject(pixels.reshape(quality.height, quality.width, 4), scale_to_resolution=quality.height)
+
+
+def _check_captions(timelines: list[Timeline], beats: list[Beat], unplayed: set[str]) -> None:
     """A caption may name any step, also of a scene that is not played or that has too few observations for it."""
     ours = {key.partition("/")[0] for table in ("captions", "notes") for key in wording("en")[table]}
     steps = ours | {beat.id for beat in beats}
     scenes = {step.partition(".")[0] for step in steps}
-    for key in sorted({key for script in scripts for key in script.settings.captions} - steps):
+    for key in sorted({key for timeline in timelines for key in timeline.settings.captions} - steps):
         general = re.sub(r"\d+(?=\.)|-\d+$", "", key)
         scene, dot, _ = general.partition(".")
         of_own_scene = dot and not get_close_matches(scene, scenes, 1, 0.8)
-        if general not in steps and not of_own_scene:
+        if general not in steps and not of_own_scene and scene.lower() not in unplayed:
             raise LectureError(f"captions: {unknown('beat', key, sorted(steps))}")

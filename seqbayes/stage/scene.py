@@ -1,137 +1,218 @@
-"""Plays a script through Manim's own `Scene.render()`: plain `manim`, and Jupyter's `%%manim`."""
+"""The Manim scene that knows a lecture: its problem, words, layout and beats."""
 
-import os
 import sys
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from itertools import groupby
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NoReturn, Unpack
 
-from manim import Animation, Camera, Mobject, Scene, config
-from numpy.typing import NDArray
+import numpy as np
+from manim import (
+    Animation,
+    AnimationGroup,
+    CairoRenderer,
+    DefaultSectionType,
+    FadeOut,
+    Mobject,
+    RendererType,
+    Scene,
+    Wait,
+    config,
+    linear,
+)
+from manim.utils.exceptions import EndSceneEarlyException
 
 from seqbayes.errors import LectureError
 from seqbayes.lecture.lecture import Lecture
-from seqbayes.paint.canvas import Canvas
-from seqbayes.resources import SCENES, names
-from seqbayes.stage.beat import Beat, Cast, Quality, marks
-from seqbayes.stage.film import write_film
-from seqbayes.stage.script import Script
+from seqbayes.lecture.settings.entries import SceneOptions, read_options
+from seqbayes.mobjects.base import LectureMobject
+from seqbayes.mobjects.change import Timing
+from seqbayes.mobjects.formulas import FormulaMobject
+from seqbayes.paint.geometry import Box
+from seqbayes.stage.brief import Brief, brief_alone
+from seqbayes.stage.camera import LectureCamera
+from seqbayes.stage.recorder import Recorder
+from seqbayes.stage.renderer import LectureRenderer
+from seqbayes.story.schedule import arrivals
+from seqbayes.story.story import Story, StoryBeat
+from seqbayes.story.timeline import Timeline
+from seqbayes.visuals.formula import formula
+from seqbayes.visuals.layout import Layout
+from seqbayes.visuals.plotter import plotter_of
+from seqbayes.visuals.text import CENTRE, Text, paragraph
+from seqbayes.wording.phrase import Phrase
+from seqbayes.wording.words import Value
 
-_LONG_PAUSE = 30  # frames; freezing a shorter one saves less than the encoder that it opens costs
+__all__ = ["LectureScene", "Playable", "SceneOptions"]
 
-
-class Stage(Mobject):
-    """All that a script has on screen."""
-
-    cast: Cast = ()
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        return self  # an animation copies its mobject; the cast is immutable
-
-
-class LectureCamera(Camera):
-    """Repaints the stage only where it changed, and lends Manim the canvas itself unless it has more to draw on top."""
-
-    pixel_array: NDArray[Any]
-
-    def __init__(self, **options: Any) -> None:
-        self.stage = Stage()
-        self._lent = False
-        super().__init__(**options)
-        self._canvas, self._own = Canvas(self.pixel_width, self.pixel_height), self.pixel_array
-
-    def reset(self) -> Self:
-        if not self.stage.cast:
-            return super().reset()
-        self._canvas.paint(marks(self.stage.cast))
-        self.pixel_array, self._lent = self._canvas.pixels, True
-        return self
-
-    def set_pixel_array(self, pixel_array: Any, convert_from_floats: bool = False) -> None:
-        if self._lent:
-            self.pixel_array, self._lent = self._own, False
-        super().set_pixel_array(pixel_array, convert_from_floats)
-
-    def capture_mobjects(self, mobjects: Iterable[Mobject], **options: Any) -> None:
-        if others := [mobject for mobject in mobjects if mobject is not self.stage]:
-            if self._lent:
-                self.set_pixel_array(self._canvas.pixels)
-            super().capture_mobjects(others, **options)
+Playable = object  # an animation, or what `.animate` gives; Manim has no public type for that
 
 
-class Play(Animation):
-    """Every frame of a beat, its last included."""
-
-    def __init__(self, stage: Stage, beat: Beat) -> None:
-        # Manim samples 0, 1/fps, … short of the run time, and rounding can add a frame: stop half a frame early.
-        super().__init__(stage, run_time=max(beat.frames - 0.5, 1) / config.frame_rate, name=beat.id)
-        self._stage, self._beat = stage, beat
-
-    def interpolate(self, alpha: float) -> None:
-        frame = round(alpha * self.run_time * config.frame_rate) if alpha < 1 else -1
-        self._stage.cast = self._beat.cast(frame)
+class PlayOptions(Timing, total=False):
+    subcaption: str
+    path_arc: float
 
 
 class LectureScene(Scene):
-    """Plays `script` for `lecture`: by default the one named by SEQBAYES_LECTURE, else ./lecture.toml, else `prml`.
+    """Tells its story in `construct`, like any scene. Captions, pauses to read them and the pacing are added for it."""
 
-    Each beat is a section. Mobjects that a subclass adds are drawn over the script's picture.
-    """
+    scene_name: ClassVar[str] = ""  # the first part of its beats' ids; by default its file's name
+    thinking: ClassVar[float] = 0.0  # seconds that each new caption stays, beyond the time to read it
+    Options: ClassVar[type[SceneOptions]] = SceneOptions  # what its [[scene]] table may state besides settings
+    lecture: Lecture | None = None  # to play this one, whatever the command line names
 
-    script: ClassVar[type[Script]]
-    lecture: Lecture | None = None
+    renderer: LectureRenderer
 
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        options.setdefault("camera_class", LectureCamera)
-        super().__init__(*arguments, **options)
+    def __init__(self, renderer: CairoRenderer | None = None, **options: Any) -> None:
+        if config.renderer != RendererType.CAIRO:
+            _refuse(LectureError("These scenes need Manim's Cairo renderer; leave out --renderer opengl."))
+        if not isinstance(renderer, LectureRenderer):
+            renderer = LectureRenderer(
+                camera_class=LectureCamera, skip_animations=options.get("skip_animations", False)
+            )
+        super().__init__(renderer=renderer, **options)
+        self.brief: Brief | None = None
+        self._step: str | None = None  # of the beat in hand, until `after_beat` has had its turn
+        self._begun = False
+        self._seen: set[Mobject] = set()  # what was on stage after the latest play
+        self._leaving: list[Mobject] = []
+        self._idle: tuple[Animation, ...] = ()
 
-    def construct(self) -> None:
-        for beat in self.beats():
-            self.play_beat(beat)
-
-    def beats(self) -> Sequence[Beat]:
-        """Those of `seqbayes render --scene`. Under the `manim` command, bad input ends it with one message."""
+    def render(self, preview: bool = False) -> bool:
         try:
-            return self._write()
+            self._read_brief(self.brief or brief_alone(type(self), self.lecture))
+            return super().render(preview)
         except LectureError as error:
-            if Path(config.input_file or "").suffix != ".py":
-                raise
-            print(f"seqbayes: {error}", file=sys.stderr)
-            raise SystemExit(2) from None
+            _refuse(error)
 
-    def play_beat(self, beat: Beat) -> None:
-        camera = self.renderer.camera
-        assert isinstance(camera, LectureCamera)
-        self.next_section(beat.id)
-        self.bring_to_back(camera.stage)  # Manim redraws only what lies in front of the first moving mobject
-        restless = self.updaters or any(mobject.get_family_updaters() for mobject in self.mobjects)
-        cached, config.disable_caching = config.disable_caching, True  # its hash cannot see a cast
-        try:
-            for frozen, moves in groupby(
-                beat.moves, lambda move: move.before is None and move.frames >= _LONG_PAUSE and not restless
-            ):
-                part = replace(beat, moves=tuple(moves))
-                if frozen:
-                    camera.stage.cast = part.cast(0)
-                    self.wait((part.frames + 0.5) / config.frame_rate, frozen_frame=True)  # here Manim rounds down
-                else:
-                    self.play(Play(camera.stage, part))
-        finally:
-            config.disable_caching = cached
+    def _read_brief(self, brief: Brief) -> None:
+        self.problem, self.previous = brief.problem, brief.previous
+        self.settings, self.model, self.plotter = self.problem.settings, self.problem.model, plotter_of(self.problem)
+        self.look, self.words, self.layout = self.plotter.look, self.plotter.words, Layout()
+        self.colors = self.problem.colors
+        self.options: Any = read_options(self.Options, brief.entry.options)
+        self.arrivals = list(arrivals(self.problem.n, self.settings.pacing.slow, self.settings.pacing.brisk))
+        self._name = brief.name
+        self._story = Story(brief.name, brief.id, self.heading.plain, self.thinking, brief.until)
+        renderer = self.renderer
+        renderer.timeline = Timeline(self._story, self.settings, self.look, self.layout, renderer.camera.frame_rate)
+        renderer.camera.background_color = self.colors["background"]  # type: ignore[assignment]
+        renderer.camera.ours_behind = bool(self.scene_name)
 
-    def _write(self) -> Sequence[Beat]:
-        if not isinstance(self.renderer.camera, LectureCamera):
-            raise LectureError("These scenes need Manim's Cairo renderer; leave out --renderer opengl.")
-        owner = next((cls for cls in type(self).__mro__ if "script" in vars(cls)), None)
-        if owner is None:
-            raise LectureError(f"{type(self).__name__} has no script. Give it one, as in `script = MyScript`.")
-        lecture = self.lecture or Lecture.load(os.environ.get("SEQBAYES_LECTURE") or None)
-        quality = Quality(config.pixel_width, config.pixel_height, round(config.frame_rate))
-        file = Path(getattr(sys.modules.get(owner.__module__), "__file__", None) or owner.__name__.lower())
-        if file.resolve().parent == SCENES.resolve():
-            return write_film(lecture.only(file.stem), quality).beats
-        edited_copy = file.stem in names(SCENES, ".py")
-        problem = lecture.only(file.stem).scenes[0][1] if edited_copy else lecture.problem
-        return self.script(problem, file.stem, quality.fps).beats
+    @cached_property
+    def heading(self) -> Phrase:
+        """The name of the chapter."""
+        template = self.words.tables["headings"].get(self._name)
+        return Phrase.literal(self._name) if template is None else self.words.fill(template, {})
+
+    def beat(
+        self, step: str, number: int | None = None, /, *, case: str = "", slide: bool = False, **values: Value
+    ) -> None:
+        """Begin a beat. Its caption is the wording's "scene.step/case", filled with `values`."""
+        key = f"{self._name}.{step}"
+        caption, notes = (
+            self.words.fill(table.get(f"{key}/{case}", table.get(key, "")), values)
+            for table in (self.words.tables["captions"], self.words.tables["notes"])
+        )
+        self._end_beat()
+        numbered = self._story.free_step(step if number is None else f"{step}-{number}")
+        self._begin_beat(StoryBeat(numbered, step, caption, notes.plain, slide))
+
+    def next_section(
+        self, name: str = "unnamed", section_type: str = DefaultSectionType.NORMAL, skip_animations: bool = False
+    ) -> None:
+        """A section is a beat that starts a slide."""
+        self._end_beat()
+        step = self._story.free_step("" if name == "unnamed" else name)
+        self._begin_beat(StoryBeat(step, step, starts_slide=True), section_type, skip_animations)
+
+    def after_beat(self, beat: str) -> None:
+        """Called as each beat ends, with an id such as "update.prior". What it plays or adds is part of that beat."""
+
+    def until_next_beat(self, *mobjects: Mobject) -> None:
+        """These stay to the end of the beat, where a slide then stops. They fade out as the next beat begins."""
+        self._leaving += mobjects
+
+    def open(self, *animations: Animation) -> None:
+        """The first beat: the chapter's name, which gives way to the animations."""
+        self.add(card := self.paragraph(self.heading, self.layout.card, 84))
+        self.beat("open")
+        self.wait(1.0)
+        self.play(FadeOut(card), run_time=0.4)
+        self.play(*animations, run_time=0.6)
+
+    def loop(self, *animations: Animation) -> None:
+        """Offer an idle loop from the scene's last picture: animations that end as they began."""
+        self._idle = animations
+
+    def paragraph(self, text: Phrase | str, area: Box, size: float, role: str = "text") -> LectureMobject[Text]:
+        """Text in the lecture's type and colours, shrunk or wrapped to fit an area of the layout."""
+        phrase = Phrase.literal(text) if isinstance(text, str) else text
+        return LectureMobject(paragraph(self.look, phrase, area, float(size), role))
+
+    def formula(self, source: str, area: Box, size: float) -> FormulaMobject:
+        """In the lecture's notation, standing in the middle of an area."""
+        return FormulaMobject(
+            formula(self.look, self.words.symbols, source, area.middle, area.bottom, float(size), CENTRE)
+        )
+
+    def play(self, *animations: Any, **options: Unpack[PlayOptions]) -> None:  # type: ignore[override]
+        if not self._begun:
+            self.next_section()
+        super().play(*animations, **options)
+        self._seen = set(self.mobjects)
+
+    def tear_down(self) -> None:
+        with suppress(EndSceneEarlyException):  # as under `manim -n 0,5`
+            if not self._begun:
+                self.next_section()
+            self._end_beat(last=True)
+        if self._idle and isinstance(self.renderer, Recorder):
+            idle = self.compile_animations(*self._idle, run_time=8.0, rate_func=linear)
+            if self.renderer.can_record(self, idle):
+                self._story.idle = self.renderer.record(self, idle)
+
+    def _begin_beat(self, beat: StoryBeat, kind: str = DefaultSectionType.NORMAL, skipped: bool = False) -> None:
+        self._begun, self._step = True, beat.step
+        beat.starts_slide |= bool(self._leaving)
+        super().next_section(f"{self._story.id}.{beat.step}", kind, skipped)
+        self.renderer.begin_beat(beat, skipped=skipped)
+        if leaving := [mobject for mobject in self._leaving if mobject in self.get_mobject_family_members()]:
+            self.play(*map(FadeOut, leaving), run_time=0.3)
+        self._leaving = []
+
+    def _end_beat(self, *, last: bool = False) -> None:
+        if not last:  # what has been added since the latest play is for the next beat
+            self._seen = set(self.mobjects)
+        while (step := self._step) is not None:  # `after_beat` may begin beats of its own
+            self._step = None
+            self.after_beat(f"{self._name}.{step}")
+        if not self._seen.issuperset(self.mobjects):
+            self.play(
+                AnimationGroup(Wait(), introducer=True)
+            )  # a second in which to see it, which pacing.hold cannot take away
+        self.renderer.end_beat(self)
+
+    # Every play takes the frames that the timeline gives it, however short, and its last frame is its end.
+
+    @classmethod
+    def validate_run_time(
+        cls, run_time: float, method: Callable[[Any], Any], parameter_name: str = "run_time"
+    ) -> float:
+        return run_time if run_time > 0 else super().validate_run_time(run_time, method, parameter_name)
+
+    def get_time_progression(self, run_time: float, *arguments: Any, **options: Any) -> Any:
+        progression = super().get_time_progression(run_time, *arguments, **options)
+        if not self.renderer.skip_animations:
+            progression.total = frames = self.renderer.frames_due
+            progression.iterable = run_time * (np.arange(1, frames + 1) / frames)
+        return progression
+
+
+def _refuse(error: LectureError) -> NoReturn:
+    """Under the `manim` command, bad input ends it with one message."""
+    if Path(config.input_file or "").suffix != ".py":
+        raise error
+    print(f"seqbayes: {error}", file=sys.stderr)
+    raise SystemExit(2) from None

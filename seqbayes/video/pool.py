@@ -10,10 +10,8 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import Self
 
-import cloudpickle
-
 from seqbayes.errors import RenderError
-from seqbayes.video.piece import Piece
+from seqbayes.video.chunk import Chunk
 
 _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
@@ -51,18 +49,18 @@ class Pool:
             with suppress(OSError), worker:  # closes its pipes and waits for it
                 pass
 
-    def encode(self, pieces: Mapping[str, Piece]) -> Iterator[tuple[str, list[bytes]]]:
+    def encode(self, chunks: Mapping[str, Chunk]) -> Iterator[tuple[str, list[bytes]]]:
         """Yield each key with its packets as it is finished."""
-        longest_first = sorted(pieces, key=lambda key: -pieces[key].moving)
+        longest_first = sorted(chunks, key=lambda key: -chunks[key].moving)
         # Only `as_completed` holds the futures, and it lets go of each as it is yielded.
-        for future in as_completed({self._threads.submit(self._run, key, pieces[key]) for key in longest_first}):
+        for future in as_completed({self._threads.submit(self._run, key, chunks[key]) for key in longest_first}):
             yield future.result()
 
-    def _run(self, key: str, piece: Piece) -> tuple[str, list[bytes]]:
+    def _run(self, key: str, chunk: Chunk) -> tuple[str, list[bytes]]:
         worker = self._idle.get()
         assert worker.stdin and worker.stdout
         try:
-            pickle.dump(cloudpickle.dumps(piece), worker.stdin)  # by value for a lecturer's own visuals
+            pickle.dump(pickle.dumps(chunk), worker.stdin)  # twice, so that receiving it imports nothing
             worker.stdin.flush()
             result = pickle.load(worker.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):

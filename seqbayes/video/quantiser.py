@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from seqbayes.paint.mark import Pixels
+from seqbayes.paint.raster.mask import Pixels
 
 FINEST, COARSEST = 16, 24  # beyond the coarsest, dark gradients show blocks whatever the PSNR
 _PSNR = 44.5  # dB in luma: half a decibel in hand, which is the error of the estimate

@@ -1,24 +1,34 @@
 """Single frames, and a labelled sheet of every beat."""
 
 import math
+import zlib
+from functools import lru_cache
 
 from PIL import Image
 
-from seqbayes.paint.canvas import Canvas
 from seqbayes.paint.geometry import FRAME, Box
 from seqbayes.paint.glyphs import Letters
 from seqbayes.paint.mark import Color, Mark
+from seqbayes.paint.raster.canvas import Canvas
 from seqbayes.paint.shapes import Plate
 from seqbayes.paint.typeset import literal, typeset
-from seqbayes.stage.beat import Cast, Quality, marks
-from seqbayes.stage.film import Film
+from seqbayes.story.beat import Beat, DrawnFrames, Quality
+from seqbayes.story.film import Film
+from seqbayes.visuals.visual import marks
 
 _STRIP = 110  # frame pixels for a label on the sheet
 
+_canvas = lru_cache(1)(Canvas)  # the next still repaints only what differs
 
-def picture(cast: Cast, quality: Quality) -> Image.Image:
-    canvas = Canvas(quality.width, quality.height)
-    canvas.paint(marks(cast))
+
+def picture(beat: Beat, frame: int, quality: Quality, canvas: Canvas | None = None) -> Image.Image:
+    """At the film's size, or at that of a canvas."""
+    canvas = canvas or _canvas(quality.width, quality.height)
+    move, index = beat.locate(frame)
+    if isinstance(move, DrawnFrames):
+        drawn = Image.frombytes("RGBA", quality[:2], zlib.decompress(move.stills[index])).convert("RGB")
+        return drawn.resize(canvas.pixels.shape[1::-1], Image.Resampling.BOX)
+    canvas.paint(marks(move.cast(index)))
     return _image(canvas)
 
 
@@ -34,12 +44,11 @@ def sheet(film: Film) -> Image.Image:
         ((_, name),) = typeset(literal(beat.id)).runs
         backing = Mark(Plate(Box(0, 0, FRAME.width, _STRIP)), Color.parse("#404040"))
         strip.paint([backing, Mark(Letters(name, 10, 80, 80), Color(1, 1, 1))])
-        frame.paint(marks(beat.cast(-1)))
         left, top = 8 + index % columns * across, 8 + index // columns * down
         page.paste(_image(strip), (left, top))
-        page.paste(_image(frame), (left, top + len(strip.pixels)))
+        page.paste(picture(beat, -1, film.quality, frame), (left, top + len(strip.pixels)))
     return page
 
 
 def _image(canvas: Canvas) -> Image.Image:
-    return Image.fromarray(canvas.pixels).convert("RGB")
+    return Image.frombytes("RGB", canvas.pixels.shape[1::-1], canvas.pixels.data, "raw", "RGBX")

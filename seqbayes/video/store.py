@@ -1,4 +1,4 @@
-"""Encoded pieces on disk, by key. Safe for several renders at once."""
+"""Encoded chunks on disk, by key. Safe for several renders at once."""
 
 import os
 import struct
@@ -36,7 +36,7 @@ class Store:
         self.folder = folder
 
     def get(self, key: str) -> list[bytes] | None:
-        """None if the piece is missing or damaged."""
+        """None if the chunk is missing or damaged."""
         path = self.folder / f"{key}.piece"
         try:
             data = path.read_bytes()
@@ -59,7 +59,7 @@ class Store:
             partial.unlink(missing_ok=True)
 
     def trim(self, cap: int) -> None:
-        """Remove the pieces used longest ago until the rest fit, and what interrupted writes left behind."""
+        """Remove the chunks used longest ago until the rest fit, and what interrupted writes left behind."""
         entries = []
         for path in (*self.folder.glob("*.piece"), *self.folder.glob("*.partial")):
             with suppress(FileNotFoundError):

@@ -1,4 +1,4 @@
-"""A worker process: pieces in on standard input, packets or an error out on standard output."""
+"""A worker process: chunks in on standard input, packets or an error out on standard output."""
 
 import os
 import pickle

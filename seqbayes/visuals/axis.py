@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from seqbayes.lecture.years import decimal_year, moment_at
 from seqbayes.paint.geometry import Box
 from seqbayes.paint.typeset import Lettering, typeset
-from seqbayes.visuals.visual import phase
+from seqbayes.visuals.tween import phase
 from seqbayes.wording.phrase import number
 
 _LONGEST = 6  # characters in a tick; beyond it a common factor or offset moves to the label
@@ -74,14 +75,16 @@ def axis(low: float, high: float, room: Room, *, whole: bool = False) -> Axis:
     """An axis with as many round ticks as have room; with `whole`, only at integers."""
     low, high = float(low), float(high)
     exponent = math.floor(math.log10((high - low) / 10))
-    options = [_ticks(low, high, multiple, exponent + k) for k in range(3) for multiple in (1, 2, 3, 4, 5)]
-    fitting = [
+    most = room.length / room.pitch(0)  # ticks, however short their numbers
+    steps = ((multiple, exponent + k) for k in range(3) for multiple in (1, 2, 3, 4, 5))
+    options = (_ticks(low, high, m, e) for m, e in steps if m * 10.0**e >= max(whole, 0.99 * (high - low) / most))
+    fitting = (
         option
         for option in options
-        if option.step >= whole
-        and option.step / (high - low) * room.length >= room.pitch(max(map(len, option.texts), default=0))
-    ]
-    best = next((option for option in fitting if option.round and len(option.texts) > 1), fitting[0])
+        if option.step / (high - low) * room.length >= room.pitch(max(map(len, option.texts), default=0))
+    )
+    first = next(fitting)
+    best = next((option for option in chain([first], fitting) if option.round and len(option.texts) > 1), first)
     ticks = tuple(Tick(value, typeset(f'$"{text}"$')) for value, text in zip(best.values, best.texts, strict=True))
     return Axis(low, high, ticks, typeset(best.note) if best.note else None)
 

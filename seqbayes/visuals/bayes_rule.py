@@ -1,16 +1,17 @@
 """posterior ∝ likelihood × prior, for the observations in hand, with the term in play lit."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from seqbayes.paint.look import Look
 from seqbayes.paint.mark import Mark
 from seqbayes.visuals.text import Text, label
-from seqbayes.visuals.visual import Visual, faded, phase
+from seqbayes.visuals.tween import Level, phase
+from seqbayes.visuals.visual import Visual, faded
 from seqbayes.wording.phrase import Phrase
 from seqbayes.wording.words import Words
 
-_SLOTS = {"posterior": 640.0, "likelihood": 975.0, "prior": 1290.0}
+_SLOTS = {"posterior": -320.0, "likelihood": 15.0, "prior": 330.0}  # from the middle
 _SYMBOLS, _NAMES = 84.0, 130.0  # baselines
 _UNLIT = 0.5
 
@@ -25,10 +26,10 @@ class BayesRule(Visual):
     fixed: tuple[Text, ...]  # the three names, then the two signs
     terms: tuple[Text, ...]
     following: tuple[Text, ...] = ()
-    posterior: float = 0.0
-    likelihood: float = 0.0
-    prior: float = 0.0
-    progress: float = 0.0
+    posterior: Level = 0.0
+    likelihood: Level = 0.0
+    prior: Level = 0.0
+    progress: Level = 0.0
 
     def draw(self) -> Iterator[Mark]:
         light = [_UNLIT + (1 - _UNLIT) * lit for lit in (self.posterior, self.likelihood, self.prior)]
@@ -43,17 +44,17 @@ class BayesRule(Visual):
         for text, opacity in zip(self.following[:2], light, strict=False):
             yield from faded(text.marks, opacity * back)
         moved, (posterior, _, prior) = phase(u, 0.05, 0.95), self.terms
-        traveller = posterior.but(
-            x=posterior.x + moved * (prior.x - posterior.x), color=posterior.color.mixed(prior.color, moved)
+        traveller = replace(
+            posterior, x=posterior.x + moved * (prior.x - posterior.x), color=posterior.color.mixed(prior.color, moved)
         )
         yield from faded(traveller.marks, light[0] + moved * (light[2] - light[0]))
 
 
-def bayes_rule(look: Look, words: Words, seen: int, stop: int) -> BayesRule:
+def bayes_rule(look: Look, words: Words, middle: float, seen: int, stop: int) -> BayesRule:
     """For the observations after the first `seen`, up to number `stop`."""
-    names = [label(look, words(role), x, _NAMES, 32.0, role=role) for role, x in _SLOTS.items()]
+    names = [label(look, words(role), middle + x, _NAMES, 32.0, role=role) for role, x in _SLOTS.items()]
     signs = [
-        label(look, Phrase.math(sign, sign), x, _SYMBOLS, 42.0) for sign, x in (("prop", 806.0), ("times", 1140.0))
+        label(look, Phrase.math(sign, sign), middle + x, _SYMBOLS, 42.0) for sign, x in (("prop", -154), ("times", 180))
     ]
     w, t = words.symbols["w"].base, words.symbols["t"].base
 
@@ -65,7 +66,7 @@ def bayes_rule(look: Look, words: Words, seen: int, stop: int) -> BayesRule:
 
     markups = belief(stop), f"p({run(seen + 1, stop)} | {w})", belief(seen)
     terms = [
-        label(look, Phrase.math(markup, role), x, _SYMBOLS, 42.0, role=role, room=280)
+        label(look, Phrase.math(markup, role), middle + x, _SYMBOLS, 42.0, role=role, room=280)
         for markup, (role, x) in zip(markups, _SLOTS.items(), strict=True)
     ]
     return BayesRule(fixed=(*names, *signs), terms=tuple(terms))

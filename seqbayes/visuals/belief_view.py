@@ -1,17 +1,18 @@
 """What weight space and data space have in common: they are two views of one belief."""
 
 import colorsys
+from abc import abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from typing import Any, Self
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated
 
 import numpy as np
 
 from seqbayes.paint.mark import Color, Mark
 from seqbayes.paint.shapes import Dots
-from seqbayes.visuals.panel import Panel
-from seqbayes.visuals.visual import Visual, phase
+from seqbayes.visuals.panel import Plot
+from seqbayes.visuals.tween import Level, Tint, by_field, phase, straight
 from seqbayes_core import Array, Belief
 
 
@@ -21,10 +22,7 @@ class Draws:
 
     seed: int
     count: int
-    turn: float = 0.0
-
-    def but(self, **changes: Any) -> Self:
-        return replace(self, **changes)
+    turn: Level = 0.0
 
     def weights(self, belief: Belief) -> Array:
         z = _normals(self.seed, self.count, belief.size)
@@ -38,25 +36,21 @@ def _normals(seed: int, count: int, size: int) -> Array:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class BeliefView(Visual):
-    """The fields that end in `_shown` are opacities of its layers."""
-
-    panel: Panel
-    belief: Belief
-    color: Color
-    draws: Draws
-    belief_shown: float = 1.0
-    samples_shown: float = 1.0
-    probe: Array | None = None  # one vector of weights, to follow with the eye
-    probe_shown: float = 0.0
+class BeliefView(Plot):
+    color: Tint
+    draws: Annotated[Draws, by_field]
+    samples_shown: Level = 1.0
+    probe: Annotated[Array | None, straight] = None  # one vector of weights, to follow with the eye
+    probe_shown: Level = 0.0
     picks: tuple[int, ...] = ()  # samples that are paired across the views by colour
-    picked: float = 0.0  # how many of them have lit up
-    picks_shown: float = 1.0
-    truth_shown: float = 0.0
+    picked: Level = 0.0  # how many of them have lit up
+    picks_shown: Level = 1.0
+    truth_shown: Level = 0.0
 
-    @cached_property
+    @property
+    @abstractmethod
     def samples(self) -> Array:
-        return self.draws.weights(self.belief)
+        """Weights drawn from the belief, as rows."""
 
     def featured(self) -> Iterator[tuple[Array, Color, float]]:
         """The weights that are singled out, with their colour and opacity."""

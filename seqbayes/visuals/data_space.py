@@ -2,52 +2,66 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated
 
 import numpy as np
 
-from seqbayes.paint.fields import Bundle
 from seqbayes.paint.mark import Mark
-from seqbayes.paint.shapes import CIRCLE, Between, Stroke, segment
+from seqbayes.paint.shapes import CIRCLE, Between, Bundle, Stroke, segment
 from seqbayes.visuals.belief_view import BeliefView
 from seqbayes.visuals.panel import DASHED, DOTTED
-from seqbayes.visuals.visual import faded, phase
-from seqbayes_core import Array, Belief, Model
+from seqbayes.visuals.tween import Level, by_itself, phase, straight
+from seqbayes.visuals.visual import faded
+from seqbayes_core import Array, Belief, Model, Prediction
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class DataSpace(BeliefView):
-    """In the user's units. The samples fill the band of y(x); the predictive band adds the noise to it."""
+    """In the user's units. The samples show the doubt about y(x); the ribbon adds the noise to it."""
 
-    model: Model
+    prediction: Annotated[Prediction, by_itself]
     x: Array = field(default_factory=lambda: np.empty(0))
-    t: Array = field(default_factory=lambda: np.empty(0))
+    t: Annotated[Array, straight] = field(default_factory=lambda: np.empty(0))
     settled: int = 0  # the observations after these are the newest
-    arrival: float = 1.0  # how far the newest have come in
-    fresh: float = 0.0  # how much they stand out, in the likelihood's colour
+    arrival: Level = 1.0  # how far the newest have come in
+    fresh: Level = 0.0  # how much they stand out, in the likelihood's colour
     hypothetical: bool = False  # whether the newest is drawn hollow
-    noise_bar: float = 0.0  # the newest one's error bar, in noise standard deviations
-    band: float = 1.0  # the half-width of the predictive band, in standard deviations
-    band_shown: float = 0.0
-    ghost: Belief | None = None  # an earlier belief, whose band stays as an outline
-    ghost_shown: float = 0.0
+    noise_bar: Level = 0.0  # the newest one's error bar, in noise standard deviations
+    ribbon: float = 1.0  # the half-width of the prediction, in standard deviations
+    ribbon_shown: Level = 0.0
+    ghost: Prediction | None = None  # an earlier prediction, whose ribbon stays as an outline
+    ghost_shown: Level = 0.0
     truth: Array | None = None  # at `panel.grid`
-    cursor: float = 0.0  # an x at which the band is measured
-    cursor_shown: float = 0.0
+    cursor: Level = 0.0  # an x at which the ribbon is measured
+    cursor_shown: Level = 0.0
+
+    @property
+    def model(self) -> Model:
+        return self.prediction.model
+
+    @property
+    def belief(self) -> Belief:
+        return self.prediction.belief
+
+    @cached_property
+    def samples(self) -> Array:
+        return self.draws.weights(self.belief)
 
     def draw(self) -> Iterator[Mark]:
         panel, look, grid = self.panel, self.panel.look, self.panel.grid
         yield from panel.backing
-        yield from faded(self._band(), self.band_shown)
+        yield from faded(self._ribbon(), self.ribbon_shown)
         if self.samples_shown and self.draws.count:
             ink = float(np.clip(3.2 / self.draws.count**0.52 * min(panel.box.height / 500, 1) ** 0.5, 0.03, 0.85))
             width = 2.0 if panel.box.height > 300 else 1.4
             bundle = Bundle(self.model, self.samples, panel.box, panel.x.range, panel.y.range, width, ink)
             yield Mark(bundle, self.color, self.samples_shown)
         if self.ghost is not None and self.ghost_shown:
-            yield panel.line(grid, self._edges(self.ghost, grid), look.prior, 2.5, DASHED).faded(self.ghost_shown)
-        if self.band_shown:
-            mean = self.model.curve(self.belief.mean, grid)
-            yield panel.line(grid, mean, self.color.mixed(look.text, 0.25), 5.0).faded(self.band_shown)
+            yield panel.line(grid, self.ghost.edges(grid, self.ribbon), look.prior, 2.5, DASHED).faded(self.ghost_shown)
+        if self.ribbon_shown:
+            mean = self.prediction.mean(grid)
+            yield panel.line(grid, mean, self.color.mixed(look.text, 0.25), 5.0).faded(self.ribbon_shown)
         if self.truth is not None and self.truth_shown:
             yield panel.line(grid, self.truth, look.truth, 4.5, DASHED).faded(self.truth_shown)
         for weights, color, opacity in self.featured():
@@ -63,13 +77,9 @@ class DataSpace(BeliefView):
         crossing = (heights.max(axis=1) > self.panel.y.low) & (heights.min(axis=1) < self.panel.y.high)
         return bool(20 * crossing.sum() < crossing.size)
 
-    def _edges(self, belief: Belief, x: Array) -> Array:
-        reach = self.band * np.sqrt(self.model.variance(belief, x))
-        return np.asarray(self.model.curve(belief.mean, x) + np.array([reach, -reach]))
-
-    def _band(self) -> Iterator[Mark]:
+    def _ribbon(self) -> Iterator[Mark]:
         panel = self.panel
-        edges = self._edges(self.belief, panel.grid)
+        edges = self.prediction.edges(panel.grid, self.ribbon)
         upper, lower = panel.down(edges)
         yield Mark(Between(panel.across(panel.grid), upper, lower, panel.box), self.color, 0.22)
         yield panel.line(panel.grid, edges, self.color, 2.0).faded(0.8)
@@ -77,7 +87,7 @@ class DataSpace(BeliefView):
     def _cursor(self) -> Iterator[Mark]:
         panel, look = self.panel, self.panel.look
         yield panel.line(self.cursor, panel.y.range, look.text, 3.0, DOTTED)
-        yield panel.line(self.cursor, self._edges(self.belief, np.array([self.cursor]))[:, 0], look.text, 5.0)
+        yield panel.line(self.cursor, self.prediction.edges(self.cursor, self.ribbon)[:, 0], look.text, 5.0)
 
     def _dot(self, count: float) -> tuple[float, float]:
         """The radius and opacity of so many observations: a crowd must not hide the curves."""
@@ -98,7 +108,7 @@ class DataSpace(BeliefView):
             yield from self.dots(new, dot, color, self.arrival * solid)
             return
         if self.noise_bar:
-            (x, y), reach = new[0], self.noise_bar * np.sqrt(self.model.noise_variance) * panel.gain[1]
+            (x, y), reach = new[0], self.noise_bar * np.sqrt(self.prediction.noise_variance) * panel.gain[1]
             caps = [segment(x - 10, end, x + 10, end) for end in (y - reach, y + reach)]
             bar = np.array([segment(x, y - reach, x, y + reach), *caps])
             yield Mark(Stroke(bar, 8.0, panel.box), look.panel, self.fresh)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from seqbayes.paint.mark import Color, Mark, Shape
-from seqbayes.visuals.visual import Visual, faded, phase
+from seqbayes.visuals.tween import Level, phase
+from seqbayes.visuals.visual import Cast, Visual, faded, marks
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -18,18 +19,19 @@ class Group(Visual):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Swap(Visual):
-    """One visual gives way to another, so that the two never overlap."""
+    """Some visuals give way to others, so that the two never overlap."""
 
-    old: Visual
-    new: Visual
-    progress: float = 0.0
+    old: Cast
+    new: Cast
+    progress: Level = 0.0
 
     def draw(self) -> Iterator[Mark]:
-        if [mark.coat for mark in self.old.marks] == [mark.coat for mark in self.new.marks]:
-            yield from self.new.marks  # nothing to swap, so no blink
+        old, new = marks(self.old), marks(self.new)
+        if [mark.coat for mark in old] == [mark.coat for mark in new]:
+            yield from new  # nothing to swap, so no blink
             return
-        yield from faded(self.old.marks, 1 - phase(self.progress, 0, 0.5))
-        yield from faded(self.new.marks, phase(self.progress, 0.5, 1))
+        yield from faded(old, 1 - phase(self.progress, 0, 0.5))
+        yield from faded(new, phase(self.progress, 0.5, 1))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -1,5 +1,6 @@
 """A sample of a mark, beside what it means."""
 
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -35,4 +36,4 @@ def key(
         "cross": Stroke(centre + 9 * CROSS, 4.5),
     }
     sample = Figure(shape=shapes[swatch], color=look.role(role), opacity=0.4 if swatch == "area" else 1.0)
-    return group(sample, text.but(x=left + _WIDTH + _GAP))
+    return group(sample, replace(text, x=left + _WIDTH + _GAP))

@@ -2,26 +2,27 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
 from seqbayes.paint.geometry import Box
-from seqbayes.paint.mark import Color, Mark
+from seqbayes.paint.mark import Mark
 from seqbayes.paint.shapes import Dots, Plate, Stroke
-from seqbayes.visuals.panel import Panel
-from seqbayes.visuals.visual import Visual, phase
+from seqbayes.visuals.panel import Plot
+from seqbayes.visuals.tween import Level, Tint, phase
 from seqbayes.visuals.weight_space import CROSS
 from seqbayes_core import Array, Belief, Model
+from seqbayes_core.tempering import tempered
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class BasisPlot(Visual):
+class BasisPlot(Plot):
     """Each φ_j(x), drawn from left to right, one after another, as `drawn` goes to 1."""
 
-    panel: Panel
     model: Model
     featured: tuple[int, ...] = ()
-    drawn: float = 0.0
+    drawn: Level = 0.0
 
     def draw(self) -> Iterator[Mark]:
         panel, look = self.panel, self.panel.look
@@ -36,15 +37,14 @@ class BasisPlot(Visual):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class WeightBars(Visual):
+class WeightBars(Plot):
     """Each weight's mean ± 1σ against its index, with the `featured` ones picked out."""
 
-    panel: Panel
-    belief: Belief
-    color: Color
+    belief: Annotated[Belief, tempered]
+    color: Tint
     featured: tuple[int, ...]
     truth: Array | None = None
-    truth_shown: float = 0.0
+    truth_shown: Level = 0.0
 
     def draw(self) -> Iterator[Mark]:
         panel, look, belief = self.panel, self.panel.look, self.belief

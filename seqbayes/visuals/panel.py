@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,7 +15,8 @@ from seqbayes.paint.shapes import Plate, Stroke
 from seqbayes.paint.typeset import Lettering
 from seqbayes.visuals.axis import Axis
 from seqbayes.visuals.text import CENTRE, LEFT, RIGHT, SMALLEST, Text, label
-from seqbayes.visuals.visual import faded
+from seqbayes.visuals.tween import at_once, by_field
+from seqbayes.visuals.visual import Visual, faded
 from seqbayes.wording.phrase import Phrase
 from seqbayes_core import Array
 
@@ -30,14 +31,12 @@ class Panel:
     """Maps values to the frame, and draws the backing, grid, ticks and axis names."""
 
     look: Look
-    box: Box
-    x: Axis
-    y: Axis
-    names: tuple[Text, ...] = ()
+    box: Annotated[Box, Box.toward]
+    x: Annotated[Axis, Axis.toward]
+    y: Annotated[Axis, Axis.toward]
+    names: Annotated[tuple[Text, ...], at_once] = ()
     numbered: tuple[bool, bool] = (True, True)  # whether each axis shows its ticks' numbers
-
-    def but(self, **changes: Any) -> Self:
-        return replace(self, **changes)
+    backed: bool = True
 
     def named(self, x: Phrase | None = None, y: Phrase | None = None) -> Self:
         """With names under the x axis and beside the y axis; a y name longer than a symbol is turned."""
@@ -49,13 +48,15 @@ class Panel:
         if y is not None:
             name = label(self.look, y, box.left - _NAME_OFFSET, box.waist, 36.0, room=box.height)
             short = name.width < 41
-            names.append(name.but(x=name.x + 8, y=name.y + 9, anchor=RIGHT) if short else name.but(upright=False))
-        return self.but(names=tuple(names))
+            names.append(
+                replace(name, x=name.x + 8, y=name.y + 9, anchor=RIGHT) if short else replace(name, upright=False)
+            )
+        return replace(self, names=tuple(names))
 
     def bare(self) -> Self:
         """With nothing of its own to see."""
-        look = replace(self.look, panel=self.look.background)
-        return self.but(look=look, x=Axis(*self.x.range), y=Axis(*self.y.range), names=())
+        look = replace(self.look, panel=self.look.background)  # for the rims of dots
+        return replace(self, look=look, backed=False, x=Axis(*self.x.range), y=Axis(*self.y.range), names=())
 
     def across(self, x: ArrayLike) -> Array:
         return self.box.left + (np.asarray(x, np.float64) - self.x.low) * (self.box.width / self.x.span)
@@ -87,7 +88,7 @@ class Panel:
     def backing(self) -> tuple[Mark, ...]:
         """What lies under the plot."""
         box, look = self.box, self.look
-        marks = [Mark(Plate(box), look.panel)]
+        marks = [Mark(Plate(box), look.panel)] * self.backed
         for at, _ in self._shown(self.x, self.across):
             marks.append(Mark(Plate(Box(at - 1, box.top, at + 1, box.bottom) & box), look.muted, 0.11 * self.x.clarity))
         for at, _ in self._shown(self.y, self.down):
@@ -110,11 +111,11 @@ class Panel:
             x = min(max(at, box.left + text.width / 2 - 8), box.right - text.width / 2)
             if x - text.width / 2 > free:  # one that the edge pushes into its neighbour is left out
                 free = x + text.width / 2 + 6
-                yield from text.but(x=x).marks
+                yield from replace(text, x=x).marks
         if self.x.note:
             note = self._number(self.x.note, box.right, box.bottom + 74, RIGHT)
             beside_name = any(n.y > box.bottom and n.width / 2 + note.width < box.width / 2 - 8 for n in self.names)
-            yield from (note if beside_name else note.but(x=box.right - 8, y=box.bottom - 12)).marks
+            yield from (note if beside_name else replace(note, x=box.right - 8, y=box.bottom - 12)).marks
 
     def _y_numbers(self) -> Iterator[Mark]:
         if not self.numbered[1]:
@@ -134,3 +135,16 @@ class Panel:
     def _shown(axis: Axis, place: Any) -> list[tuple[float, Lettering]]:
         slack = 1e-6 * axis.span
         return [(float(place(v)), text) for v, text in axis.ticks if axis.low - slack <= v <= axis.high + slack]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Plot(Visual):
+    """What is drawn on a pair of axes. The fields that end in `_shown` are opacities of its layers."""
+
+    panel: Annotated[Panel, by_field]
+
+    @cached_property
+    def bounds(self) -> Box:
+        """With the same room for numbers and names, whatever they are, so that plots side by side line up."""
+        left, top, right, bottom = self.panel.box
+        return Box(left - _NAME_OFFSET - 34, top - 12, right + 4, bottom + 92)

@@ -1,7 +1,7 @@
 """Numbers that are worked out from the model in every frame."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,11 +9,12 @@ from seqbayes.paint.geometry import Box
 from seqbayes.paint.look import Look
 from seqbayes.paint.mark import Mark
 from seqbayes.visuals.text import LEFT, RIGHT, Text, label
+from seqbayes.visuals.tween import Level
 from seqbayes.visuals.variance_plot import VariancePlot
 from seqbayes.visuals.visual import Visual
 from seqbayes.wording.phrase import Phrase, decimals, last_place, moment, number
 from seqbayes.wording.words import Words
-from seqbayes_core import Belief, Model
+from seqbayes_core import Prediction
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -26,19 +27,19 @@ class Readout(Visual):
     look: Look
     names: tuple[Text, ...]
     right: float
-    model: Model
-    belief: Belief
-    cursor: float
+    prediction: Prediction
+    cursor: Level
     x_span: float
     dated: bool  # x is in decimal years
     largest: float  # sets the decimals, so that they do not change as the cursor moves
     new_x: float | None = None
 
     def values(self) -> tuple[float, float, float]:
-        total = float(self.model.variance(self.belief, self.cursor)[0])
+        prediction = self.prediction
+        total = float(prediction.variance(self.cursor)[0])
         if self.new_x is None:
-            return self.model.noise_variance, total - self.model.noise_variance, total
-        drop = float(self.model.variance_drop(self.belief, self.cursor, self.new_x)[0])
+            return prediction.noise_variance, total - prediction.noise_variance, total
+        drop = float(prediction.model.variance_drop(prediction.belief, self.cursor, self.new_x)[0])
         return total, drop, total - drop
 
     def shown(self) -> list[Phrase]:
@@ -58,7 +59,7 @@ class Readout(Visual):
     def draw(self) -> Iterator[Mark]:
         for name, phrase in zip(self.names, [self._x(), *self.shown()], strict=True):
             yield from name.marks
-            yield from label(self.look, phrase, self.right, name.y, 32.0, RIGHT).but(color=name.color).marks
+            yield from replace(label(self.look, phrase, self.right, name.y, 32.0, RIGHT), color=name.color).marks
 
     def _x(self) -> Phrase:
         if self.dated:
@@ -75,13 +76,12 @@ def readout(look: Look, words: Words, rows: Mapping[str, str], box: Box, plot: V
         for (name, role), y in zip(rows.items(), baselines, strict=True)
     )
     panel = plot.panel
-    largest = float(plot.model.variance(plot.belief, panel.grid).max())
+    largest = float(plot.prediction.variance(panel.grid).max())
     return Readout(
         look=look,
         names=tuple(names),
         right=box.right,
-        model=plot.model,
-        belief=plot.belief,
+        prediction=plot.prediction,
         cursor=plot.cursor,
         x_span=panel.x.span,
         dated=panel.x.dated,

@@ -10,7 +10,8 @@ from seqbayes.paint.glyphs import EM, Letters
 from seqbayes.paint.mark import Mark
 from seqbayes.paint.shapes import Stroke, segment
 from seqbayes.visuals.formula import Formula, Term, left_to_right
-from seqbayes.visuals.visual import Visual, faded, phase
+from seqbayes.visuals.tween import Level, phase
+from seqbayes.visuals.visual import Visual, faded
 
 Span = tuple[float, float]  # a part of the rewrite's progress, from 0 to 1
 
@@ -32,7 +33,7 @@ class Route(NamedTuple):
 class Rewrite(Visual):
     routes: tuple[Route, ...]
     struck: tuple[Term, ...] = ()
-    progress: float = 0.0
+    progress: Level = 0.0
 
     def draw(self) -> Iterator[Mark]:
         u, marks = self.progress, []

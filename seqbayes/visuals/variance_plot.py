@@ -1,84 +1,82 @@
 """The predictive variance σ²_N(x) over its floor 1/β."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Annotated
 
 import numpy as np
 
 from seqbayes.paint.mark import Color, Mark
 from seqbayes.paint.shapes import Between, Dots
-from seqbayes.visuals.panel import DASHED, DOTTED, Panel
+from seqbayes.visuals.panel import DASHED, DOTTED, Plot
 from seqbayes.visuals.text import LEFT, Text
-from seqbayes.visuals.visual import Visual, faded
-from seqbayes_core import Array, Belief, Model
+from seqbayes.visuals.tween import Level, Tint, by_itself
+from seqbayes.visuals.visual import faded
+from seqbayes_core import Array, Prediction
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class VariancePlot(Visual):
-    """The fields that end in `_shown` are opacities of its layers."""
-
-    panel: Panel
-    model: Model
-    belief: Belief
-    color: Color
+class VariancePlot(Plot):
+    prediction: Annotated[Prediction, by_itself]
+    color: Tint
     floor_name: Text
-    belief_shown: float = 1.0
-    ghosts: tuple[Belief, ...] = ()  # earlier beliefs, whose curves stay faintly
-    before: Belief | None = None  # the belief one observation earlier
-    before_shown: float = 0.0
-    remembered: float = 0.0  # its curve as one more ghost
-    gap_shown: float = 0.0  # the area between its curve and this one
+    curve_shown: Level = 1.0
+    ghosts: tuple[Prediction, ...] = ()  # earlier predictions, whose curves stay faintly
+    before: Prediction | None = None  # the prediction one observation earlier
+    before_shown: Level = 0.0
+    remembered: Level = 0.0  # its curve as one more ghost
+    gap_shown: Level = 0.0  # the area between its curve and this one
     gap_color: Color | None = None
     new_x: float = 0.0
-    new_shown: float = 0.0
-    cursor: float = 0.0
-    split_shown: float = 0.0  # at the cursor: the noise, and what the weights add
-    drop_shown: float = 0.0  # at the cursor: the gap
+    new_shown: Level = 0.0
+    cursor: Level = 0.0
+    split_shown: Level = 0.0  # at the cursor: the noise, and what the weights add
+    drop_shown: Level = 0.0  # at the cursor: the gap
 
     def draw(self) -> Iterator[Mark]:
         panel, look, grid = self.panel, self.panel.look, self.panel.grid
-        now = self.model.variance(self.belief, grid)
+        now = self.prediction.variance(grid)
         yield from panel.backing
         for ghost in self.ghosts:
-            yield panel.line(grid, self.model.variance(ghost, grid), look.prior, 2.0).faded(0.55)
+            yield panel.line(grid, ghost.variance(grid), look.prior, 2.0).faded(0.55)
         yield self._upright(self.new_x, look.likelihood).faded(self.new_shown)
         if self.before is not None:
-            before = self.model.variance(self.before, grid)
+            before = self.before.variance(grid)
             gap = Between(panel.across(grid), panel.down(before), panel.down(now), panel.box)
             yield Mark(gap, self.gap_color or look.highlight, 0.8 * self.gap_shown)
             yield panel.line(grid, before, look.prior, 3.0).faded(self.before_shown)
             yield panel.line(grid, before, look.prior, 2.0).faded(0.55 * self.remembered)
-        yield from faded(self._floor(), self.belief_shown)
-        yield panel.line(grid, now, self.color, 5.0).faded(self.belief_shown)
+        yield from faded(self._floor(), self.curve_shown)
+        yield panel.line(grid, now, self.color, 5.0).faded(self.curve_shown)
         yield from faded(self._split(), self.split_shown)
         yield from faded(self._drop(), self.drop_shown)
         yield from panel.legend
 
     def _floor(self) -> Iterator[Mark]:
-        panel, floor = self.panel, self.model.noise_variance
+        panel, floor = self.panel, self.prediction.noise_variance
         yield panel.line(panel.x.range, floor, panel.look.likelihood, 3.0, DASHED)
-        name = self.floor_name.but(x=panel.box.left + 12, anchor=LEFT, y=float(panel.down(floor)) + 33)
+        name = replace(self.floor_name, x=panel.box.left + 12, anchor=LEFT, y=float(panel.down(floor)) + 33)
         yield from faded(name.marks, 1 - self.split_shown)  # the bar would run through it
 
     def _upright(self, x: float, color: Color) -> Mark:
-        return self.panel.line(x, (self.model.noise_variance, self.panel.y.high), color, 3.5, DOTTED)
+        return self.panel.line(x, (self.prediction.noise_variance, self.panel.y.high), color, 3.5, DOTTED)
 
-    def _at_cursor(self, belief: Belief) -> float:
-        return float(self.model.variance(belief, self.cursor)[0])
+    def _at_cursor(self, prediction: Prediction) -> float:
+        return float(prediction.variance(self.cursor)[0])
 
     def _bar(self, low: float, high: float, color: Color, opacity: float = 1.0) -> Mark:
         x: Array = self.panel.across(self.cursor) + np.array([-8, 8])
         return Mark(Between(x, self.panel.down([high] * 2), self.panel.down([low] * 2), self.panel.box), color, opacity)
 
     def _split(self) -> Iterator[Mark]:
-        look, floor = self.panel.look, self.model.noise_variance
+        look, floor = self.panel.look, self.prediction.noise_variance
         yield self._upright(self.cursor, look.text)
         yield self._bar(0, floor, look.likelihood)
-        yield self._bar(floor, self._at_cursor(self.belief), self.color)
+        yield self._bar(floor, self._at_cursor(self.prediction), self.color)
 
     def _drop(self) -> Iterator[Mark]:
         panel, look = self.panel, self.panel.look
-        ends = self._at_cursor(self.belief), self._at_cursor(self.before or self.belief)
+        ends = self._at_cursor(self.prediction), self._at_cursor(self.before or self.prediction)
         yield self._upright(self.cursor, look.text)
         yield self._bar(*ends, look.text)
         yield Mark(Dots(panel.points(self.cursor, ends), 7.0, panel.box), look.text)

@@ -1,36 +1,72 @@
-"""What every visual is, and how two values of one are blended."""
+"""What every visual is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from typing import Any, Self, TypeVar
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from operator import or_
+from typing import Annotated, NamedTuple
 
-import numpy as np
-
-from seqbayes.paint.geometry import Box
+from seqbayes.paint.geometry import FRAME, UNMOVED, Box, Placement
+from seqbayes.paint.glyphs import Letters
 from seqbayes.paint.mark import Color, Mark
-from seqbayes_core import Belief, Model, TemperedPath
+from seqbayes.paint.shapes import Plate
+from seqbayes.visuals.tween import Level, phase, straight
 
-T = TypeVar("T")
+
+class Emphasis(NamedTuple):
+    color: Color
+    swelling: float = 1.0  # the factor by which it grows about its centre
+
+    def toward(self, other: "Emphasis", u: float) -> "Emphasis":
+        return Emphasis(self.color.mixed(other.color, u), straight(self.swelling, other.swelling, u))
+
+
+_PLAIN = Emphasis(Color(1, 1, 1))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Visual(ABC):
     """Something on screen. Its fields are all that it may draw from: they are what the cache keys on."""
 
-    opacity: float = 1.0
+    opacity: Level = 1.0
+    placement: Annotated[Placement, Placement.toward] = UNMOVED
+    written: Level = 1.0  # how far its marks, and the letters in them, have appeared one after another
+    emphasis: Annotated[Emphasis, Emphasis.toward] = _PLAIN
+    emphasised: Level = 0.0
 
     @abstractmethod
     def draw(self) -> Iterable[Mark]:
-        """Its marks at full opacity, back to front."""
+        """Its marks, back to front, before the fields of this class act on them."""
+
+    @cached_property
+    def bounds(self) -> Box:
+        """Around what it draws, before it is placed."""
+        nothing = Box(FRAME.middle, FRAME.waist, FRAME.middle, FRAME.waist)
+        return reduce(or_, [mark.shape.bounds for mark in self.draw()] or [nothing])
 
     @cached_property
     def marks(self) -> tuple[Mark, ...]:
-        return tuple(faded(self.draw(), self.opacity))
+        if self.placement.scale <= 0:
+            return ()
+        marks = faded(self.draw() if self.written == 1 else _part_written(self.draw(), self.written), self.opacity)
+        if self.emphasised:
+            marks = list(self._emphasised(marks))
+        return tuple(marks if self.placement == UNMOVED else (mark.placed(self.placement) for mark in marks))
 
-    def but(self, **changes: Any) -> Self:
-        return replace(self, **changes)
+    def _emphasised(self, marks: Iterable[Mark]) -> Iterator[Mark]:
+        growth = self.emphasised * (self.emphasis.swelling - 1)
+        swollen = Placement(-growth * self.bounds.middle, -growth * self.bounds.waist, 1 + growth)
+        for shape, color, opacity in marks:
+            share = 0 if isinstance(shape, Plate) else self.emphasised  # a plot keeps its backing
+            yield Mark(shape.placed(swollen), color.mixed(self.emphasis.color, share), opacity)
+
+
+Cast = tuple[Visual, ...]  # all that is on screen, back to front
+
+
+def marks(cast: Iterable[Visual]) -> list[Mark]:
+    return [mark for visual in cast for mark in visual.marks]
 
 
 def faded(marks: Iterable[Mark], opacity: float) -> list[Mark]:
@@ -40,45 +76,12 @@ def faded(marks: Iterable[Mark], opacity: float) -> list[Mark]:
     return [mark.faded(opacity) for mark in marks if mark.opacity > 0] if opacity > 0 else []
 
 
-def smooth(u: float) -> float:
-    """Start and stop gently."""
-    return u * u * (3 - 2 * u)
-
-
-def phase(u: float, start: float, stop: float) -> float:
-    """How far u is through (start, stop), eased."""
-    return smooth(min(max((u - start) / (stop - start), 0.0), 1.0))
-
-
-def blend(a: T, b: T, u: float) -> T:
-    """The value a share u of the way from a to b. Beliefs pass through true posteriors; text and counts just switch."""
-    return a if u <= 0 else b if u >= 1 or a is b else _between(a, b, u)
-
-
-def _between(a: Any, b: Any, u: float) -> Any:
-    if isinstance(a, float) or isinstance(b, float):
-        return b if a is None or b is None else a + u * (b - a)
-    if type(a) is not type(b) or isinstance(a, Model):
-        return b
-    if isinstance(a, Belief):
-        return _tempered(a, b, u)
-    if isinstance(a, Color):
-        return a.mixed(b, u)
-    if isinstance(a, Box):
-        return Box(*(blend(float(p), float(q), u) for p, q in zip(a, b, strict=True)))
-    if isinstance(a, np.ndarray):
-        return a + u * (b - a) if a.shape == b.shape else b
-    if hasattr(a, "toward"):
-        return a.toward(b, u)
-    if hasattr(a, "but"):  # a visual, or a part of one that moves field by field
-        return type(a)(**{name: blend(getattr(a, name), getattr(b, name), u) for name in a.__dataclass_fields__})
-    return b
-
-
-@lru_cache(16)
-def _tempered(a: Belief, b: Belief, u: float) -> Belief:
-    path = _path(a, b)
-    return path.at(path.tau(u))
-
-
-_path = lru_cache(16)(TemperedPath)
+def _part_written(whole: Iterable[Mark], progress: float) -> Iterator[Mark]:
+    strokes = [
+        Mark(part, color, opacity)
+        for shape, color, opacity in whole
+        for part in (shape.apart() if isinstance(shape, Letters) else [shape])
+    ]
+    for order, mark in enumerate(strokes):
+        start = 0.7 * order / len(strokes)
+        yield mark.faded(phase(progress, start, start + 0.3))

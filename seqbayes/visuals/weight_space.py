@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import Annotated
 
 import numpy as np
 
-from seqbayes.paint.fields import Glow
 from seqbayes.paint.geometry import Box
 from seqbayes.paint.mark import Color, Mark
-from seqbayes.paint.shapes import CIRCLE, Between, Dots, Stroke
+from seqbayes.paint.shapes import CIRCLE, Between, Dots, Glow, Stroke
 from seqbayes.visuals.belief_view import BeliefView
 from seqbayes.visuals.panel import DASHED
+from seqbayes.visuals.tween import Level, straight
 from seqbayes.visuals.visual import faded
 from seqbayes_core import Array, Belief, Likelihood
+from seqbayes_core.tempering import tempered
 
 THINNEST = 1.5  # frame pixels: no standard deviation is drawn smaller, or a razor-thin ridge would vanish
 GLOW, BAND = 0.8, 0.5  # the opacity of a density and of a likelihood at their peaks
@@ -26,20 +28,26 @@ marginal = lru_cache(16)(Belief.marginal)
 class WeightSpace(BeliefView):
     """The marginal of the weights `shown`. Colour is relative to each density's own peak."""
 
+    belief: Annotated[Belief, tempered]
+    belief_shown: Level = 1.0
     shown: tuple[int, ...]
     dot: float = 4.5  # the largest radius of a sample
-    ghost: Belief | None = None  # the prior, left behind as an outline
+    ghost: Annotated[Belief | None, tempered] = None  # the prior, left behind as an outline
     ghost_color: Color | None = None
-    ghost_shown: float = 0.0
+    ghost_shown: Level = 0.0
     band: Likelihood | None = None
-    band_shown: float = 0.0
+    band_shown: Level = 0.0
     band_peak: float = BAND
-    band_width: float = 1.0  # as a share of its true width, while the noise grows from nothing
-    track: Array | None = None  # a segment, as two points in the shown weights
-    track_shown: float = 0.0
+    band_width: Level = 1.0  # as a share of its true width, while the noise grows from nothing
+    track: Annotated[Array | None, straight] = None  # a segment, as two points in the shown weights
+    track_shown: Level = 0.0
     target: Box | None = None  # the ranges about to be zoomed to: lows, then highs
-    target_shown: float = 0.0
+    target_shown: Level = 0.0
     truth: Array | None = None
+
+    @cached_property
+    def samples(self) -> Array:
+        return self.draws.weights(self.belief)
 
     def draw(self) -> Iterator[Mark]:
         panel, look = self.panel, self.panel.look

@@ -33,6 +33,9 @@ class Phrase:
         return Phrase(self.markup + other.markup, self.plain + other.plain)
 
 
+SILENCE = Phrase("", "")
+
+
 def number(value: float, digits: int = 3) -> Phrase:
     """To so many significant digits, with a power of ten only where it is shorter."""
     if float(f"{value:.{digits}g}").is_integer() and abs(value) < 1e6:

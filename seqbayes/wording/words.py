@@ -9,7 +9,7 @@ from functools import cache
 from seqbayes.lecture.problem import Problem
 from seqbayes.paint.look import ROLES
 from seqbayes.resources import ASSETS
-from seqbayes.wording.phrase import Phrase, number
+from seqbayes.wording.phrase import SILENCE, Phrase, number
 from seqbayes.wording.symbols import symbols
 from seqbayes_core import Polynomial
 
@@ -40,7 +40,7 @@ class Words:
 
     def fill(self, template: str, values: Mapping[str, Value]) -> Phrase:
         known = ChainMap(dict(values), self._values)
-        result = Phrase("", "")
+        result = SILENCE
         for role, inside, name, sign, text in re.findall(r"\[(\w+)\|([^]]*)]|\{(\w+)}|\$(.)\$|([^[{$]+)", template):
             if sign:
                 result += Phrase.math(sign, sign)

@@ -8,9 +8,10 @@ from pathlib import Path
 from seqbayes import resources
 from seqbayes.errors import LectureError
 from seqbayes.lecture.files import read_toml
-from seqbayes.lecture.messages import listing, nearest, show, suggestion, unknown, within
+from seqbayes.lecture.messages import listing, nearest, show, suggestion, within
+from seqbayes.lecture.settings.entries import SceneEntry, read_options
 from seqbayes.lecture.settings.keys import Layer, checked
-from seqbayes.lecture.settings.layers import anchored, with_units
+from seqbayes.lecture.settings.layers import anchored, with_units, without
 from seqbayes.lecture.settings.schema import VERSION, Settings
 
 PRESETS = resources.ASSETS / "presets"
@@ -39,18 +40,12 @@ def locate(source: str | Path | None = None) -> Path:
     raise LectureError(f"There is no lecture file or preset {show(source, 200)}.{offer} Presets: {listing(names)}.")
 
 
-def check_scene_name(name: str) -> None:
-    names = resources.names(resources.SCENES, ".py")
-    if name not in names:
-        raise unknown("scene", name, names)
-
-
 @dataclass(frozen=True)
 class Document:
     path: Path
     version: int | None  # as the file gives it
     settings: Layer
-    scenes: tuple[tuple[str, Layer], ...]
+    scenes: tuple[SceneEntry, ...]
 
     @property
     def is_preset(self) -> bool:
@@ -73,7 +68,9 @@ class Document:
                     raise LectureError(f"There is no setting {show(key)}. Did you mean {meant}?")
             settings = layer_of(table, path.parent)
             scenes = tuple(_scene(number, entry, path.parent) for number, entry in enumerate(entries, 1))
-        return cls(path.absolute(), version, settings, scenes or tuple((name, {}) for name in DEFAULT_SCENES))
+        return cls(
+            path.absolute(), version, settings, scenes or tuple(SceneEntry(name, {}, {}) for name in DEFAULT_SCENES)
+        )
 
 
 def layer_of(table: Mapping[str, object], folder: Path) -> Layer:
@@ -92,12 +89,16 @@ def _check_version(version: object) -> None:
         )
 
 
-def _scene(number: int, table: dict[str, object], folder: Path) -> tuple[str, Layer]:
+def _scene(number: int, table: dict[str, object], folder: Path) -> SceneEntry:
     with within(f"scene {number}"):
         name = table.pop("name", None)
         if not isinstance(name, str):
             raise LectureError('It needs a name, as in name = "update".')
-        if name.endswith(".py"):
-            raise LectureError(f"A lecture file cannot run code. Give {show(name)} with --scene instead.")
-        check_scene_name(name)
-        return name, layer_of(table, folder)
+        options = {key: value for key, value in table.items() if key.partition(".")[0] not in Settings.model_fields}
+        entry = SceneEntry(name, layer_of(without(table, options), folder), options)
+        if entry.file:  # nothing is known of it until it is trusted
+            return entry._replace(source=str(folder.absolute() / name))
+        entry.check_exists()
+        if options:  # only then is it worth importing Manim
+            read_options(resources.built_in_scene(name).Options, options)
+        return entry

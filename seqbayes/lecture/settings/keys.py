@@ -84,7 +84,7 @@ def checked(table: Mapping[str, object], section: type[Section] = Settings) -> L
     layer, known = flatten(table), fields(section)
     for key in layer:
         if key == "captions" or _field_key(key) not in known:
-            raise _unknown_key(key, list(known))
+            raise unknown_key(key, list(known))
     for rivals in RIVALS:
         if len(stated := [key for key in rivals if layer.get(key) is not None]) > 1:
             raise LectureError(f"{' and '.join(stated)} conflict. Give only one of them.")
@@ -119,7 +119,7 @@ def _checked_variants(tables: object) -> list[dict[str, Any]]:
     return variants
 
 
-def _unknown_key(key: str, known: list[str]) -> LectureError:
+def unknown_key(key: str, known: list[str]) -> LectureError:
     if key == "captions":
         return LectureError('captions is a table of beat ids, as in captions.update.prior = "Before any data".')
     if key.startswith("variant."):

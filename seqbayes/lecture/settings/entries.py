@@ -1,0 +1,60 @@
+"""A lecture's entry for one scene: which scene, its own settings, and the options that the scene declares."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from seqbayes import resources
+from seqbayes.errors import LectureError
+from seqbayes.lecture.messages import unknown
+from seqbayes.lecture.settings.keys import Layer, fields, flatten, unknown_key
+from seqbayes.lecture.settings.schema import Section
+
+_OWN = re.compile(r"(.+\.py)(?::(\w+))?", re.IGNORECASE | re.DOTALL)
+
+
+class SceneOptions(Section):
+    """A scene declares its options as the fields of a subclass."""
+
+
+class SceneEntry(NamedTuple):
+    source: str  # one of our scenes' names, or FILE.py, or FILE.py:Class
+    settings: Layer
+    options: Mapping[str, Any]
+
+    @property
+    def file(self) -> Path | None:
+        """Of a lecturer's own scene."""
+        return Path(found[1]) if (found := _OWN.fullmatch(self.source)) else None
+
+    @property
+    def class_name(self) -> str | None:
+        return found[2] if (found := _OWN.fullmatch(self.source)) else None
+
+    def is_for(self, asked: "SceneEntry") -> bool:
+        """Whether this is the scene that the command line names."""
+        if not (self.file and asked.file):
+            return self.source == asked.source
+        same_class = self.class_name == asked.class_name or None in (self.class_name, asked.class_name)
+        return same_class and os.path.realpath(self.file) == os.path.realpath(asked.file)
+
+    def check_exists(self) -> None:
+        if self.file is None:
+            if self.source not in (names := resources.names(resources.SCENES, ".py")):
+                raise unknown("scene", self.source, names)
+        elif not os.path.isfile(self.file):  # noqa: PTH113 (never raises)
+            raise LectureError(f"There is no scene file {self.file}.")
+
+
+def read_options(declared: type[SceneOptions], table: Mapping[str, Any]) -> SceneOptions:
+    for key in flatten({key: value for key, value in table.items() if key not in declared.model_fields}):
+        raise unknown_key(key, [*declared.model_fields, *fields()])
+    try:
+        return declared.model_validate(table) if declared.model_fields else declared.model_construct()
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise LectureError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}.") from None

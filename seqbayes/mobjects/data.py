@@ -1,0 +1,145 @@
+"""Data space, and the basis functions."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Self, TypedDict, Unpack
+
+import numpy as np
+
+from seqbayes.lecture.problem import Problem
+from seqbayes.mobjects.base import LectureMobject
+from seqbayes.mobjects.change import Change
+from seqbayes.mobjects.layer import Layer
+from seqbayes.mobjects.plots import WIDE, SampledMobject, checked
+from seqbayes.paint.geometry import Box
+from seqbayes.story.schedule import Arrival
+from seqbayes.story.story import Easing
+from seqbayes.visuals.data_space import DataSpace
+from seqbayes.visuals.many_weights import BasisPlot
+from seqbayes.visuals.plotter import plotter_of
+from seqbayes.visuals.tween import phase
+from seqbayes_core import Prediction
+
+
+class DataStyle(TypedDict, total=False):
+    samples_shown: float
+    truth_shown: float
+    band_shown: float  # of the ribbon
+
+
+class DataMobject(SampledMobject[DataSpace]):
+    """Data space: the observations, sampled curves, and the ribbon of the prediction.
+
+    It fills an `area` of the layout, or else is centred.
+    """
+
+    def __init__(
+        self,
+        problem: Problem,
+        n: int = 0,
+        *,
+        area: Box | None = None,
+        visual: DataSpace | None = None,
+        **style: Unpack[DataStyle],
+    ) -> None:
+        made = visual or plotter_of(problem).data_space(area or WIDE, checked(n, problem))
+        super().__init__(problem, n, made, centred=not (area or visual))
+        self.restyle(**style)
+
+    def restyle(
+        self, *, samples_shown: float | None = None, truth_shown: float | None = None, band_shown: float | None = None
+    ) -> Self:
+        """Set the opacities of layers. It can follow `.animate`."""
+        now = self.visual
+        self.visual = replace(
+            now,
+            samples_shown=now.samples_shown if samples_shown is None else samples_shown,
+            truth_shown=now.truth_shown if truth_shown is None else truth_shown,
+            ribbon_shown=now.ribbon_shown if band_shown is None else band_shown,
+        )
+        return self
+
+    def hide_axes(self) -> Self:
+        self.visual = replace(self.visual, panel=self.panel.bare())
+        return self
+
+    def hide_observations(self) -> Self:
+        """Until they are dropped again."""
+        self.visual = replace(self.visual, settled=0, arrival=0.0)
+        return self
+
+    @property
+    def ribbon(self) -> Layer[DataSpace]:
+        """The predictive mean, and the spread about it."""
+        return Layer(self, lambda visual, opacity: replace(visual, ribbon_shown=opacity))
+
+    @property
+    def outline(self) -> Layer[DataSpace]:
+        """The ribbon that `show_outline` has left."""
+        return Layer(self, lambda visual, opacity: replace(visual, ghost_shown=opacity))
+
+    @property
+    def cursor(self) -> Layer[DataSpace]:
+        """The x at which the ribbon is measured."""
+        return Layer(self, lambda visual, opacity: replace(visual, cursor_shown=opacity))
+
+    def drop(self, arrival: Arrival, *, marked: bool = True) -> Change[DataSpace]:
+        """These observations come in. If `marked`, they have the likelihood's colour until `settle`."""
+        self.awaited = arrival.stop
+        return Change(
+            self,
+            lambda visual: replace(visual, arrival=1.0),
+            start=lambda visual: replace(self._awaiting(visual, arrival.seen, arrival.stop), fresh=float(marked)),
+        )
+
+    def show_noise(self) -> Change[DataSpace]:
+        """The newest observation grows an error bar."""
+        return Change(self, lambda visual: replace(visual, noise_bar=1.0))
+
+    def settle(self) -> Change[DataSpace]:
+        """The newest observations join the others."""
+        return Change(self, lambda visual: replace(visual, fresh=0.0))
+
+    def drag(self, t: float) -> Change[DataSpace]:
+        """Move the newest observation to another height. The prediction follows."""
+        problem, seen = self.problem, self.n - 1
+        moved = Prediction(problem.model, problem.model.observe(problem.history[seen], problem.x[seen], t))
+        return Change(self, lambda visual: replace(visual, t=np.append(visual.t[:-1], t), prediction=moved))
+
+    def show_outline(self) -> Change[DataSpace]:
+        """Outline the present ribbon, which then stays behind as the prediction moves."""
+        return Change(self, lambda v: replace(v, ghost_shown=1.0), start=lambda v: replace(v, ghost=v.prediction))
+
+    def move_cursor(self, x: float) -> Change[DataSpace]:
+        return Change(self, lambda visual: replace(visual, cursor=x))
+
+    def believing(self, visual: DataSpace, n: int) -> DataSpace:
+        return replace(visual, prediction=replace(visual.prediction, belief=self.problem.history[n]))
+
+    def evidence(self, fewer: int, more: int, way: Easing) -> Iterator[Change[DataSpace]]:
+        x, t, n = self.problem.x, self.problem.t, more if way(1) else fewer
+        yield Change(
+            self,
+            lambda visual: replace(visual, arrival=1.0),
+            start=lambda visual: self._awaiting(visual, fewer, more),
+            rest=lambda visual: replace(visual, x=x[:n], t=t[:n], settled=n, arrival=1.0),
+            rate_func=lambda u: phase(way(u), 0, 0.3),
+        )
+        yield Change(
+            self,
+            lambda visual: replace(visual, fresh=0.0),
+            start=lambda visual: replace(visual, fresh=1.0),
+            rest=lambda visual: replace(visual, fresh=0.0),
+            rate_func=lambda u: phase(way(u), 0.85, 1),
+        )
+
+    def _awaiting(self, visual: DataSpace, seen: int, stop: int) -> DataSpace:
+        x, t = self.problem.x[:stop], self.problem.t[:stop]
+        return replace(visual, x=x, t=t, settled=seen, arrival=0.0, noise_bar=0.0)
+
+
+class BasisMobject(LectureMobject[BasisPlot]):
+    """Axes for the basis functions."""
+
+    def draw_functions(self) -> Change[BasisPlot]:
+        return Change(self, lambda visual: replace(visual, drawn=1.0))

@@ -1,0 +1,118 @@
+"""The two heavy shapes, drawn with numpy: a Gaussian glow and a bundle of curves."""
+
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seqbayes.paint.geometry import Box
+from seqbayes.paint.raster.mask import Mask
+from seqbayes.paint.shapes import Bundle, Glow
+from seqbayes_core import Array, Model
+
+_REACH = 3.6  # standard deviations; beyond it a Gaussian is under half of one 8-bit step
+_BLOCK = 2**15  # values handled at once: few enough to stay in the processor's cache
+
+
+def rasterise_glow(glow: Glow, scale: float, window: Box) -> Mask | None:
+    extent = glow.clip
+    if len(glow.normals) == 2:
+        reach = _REACH * np.linalg.norm(np.linalg.inv(glow.normals), axis=1)
+        extent &= Box(*(glow.centre - reach), *(glow.centre + reach))
+    box = extent.snapped(scale) & window
+    if box.empty:
+        return None
+    mask = Mask(box)
+    x, y = mask.centres(scale)
+    x, y = x - glow.centre[0], y - glow.centre[1]
+    # Rotated so that only its first row involves x: the second is one number for each row of pixels.
+    upper = np.linalg.qr(np.vstack([glow.normals, np.zeros(2)]) / np.sqrt(2))[1]
+    across = (upper[0, 0] * x).astype(np.float32)
+    down = (upper[0, 1] * y).astype(np.float32)[:, None]
+    peak = (np.log(255.0) - (upper[1, 1] * y) ** 2).astype(np.float32)[:, None]
+    rows = max(_BLOCK // x.size, 1)
+    for start in range(0, y.size, rows):
+        part = slice(start, start + rows)
+        value = down[part] + across
+        np.subtract(peak[part], np.square(value, out=value), out=value)
+        np.exp(np.maximum(value, -20, out=value), out=value)  # the floor avoids slow subnormal numbers
+        np.add(value, 0.5, out=mask.alpha[part], casting="unsafe")
+    return mask
+
+
+def rasterise_bundle(bundle: Bundle, scale: float, window: Box) -> Mask | None:
+    """A graph crosses each column of pixels in one vertical span.
+
+    The spans' edges are scattered into a grid and summed down the rows, which counts the curves on every pixel at a
+    cost that hardly depends on their length.
+    """
+    box = bundle.box.snapped(scale) & window
+    if not bundle.weights.size or box.empty:
+        return None
+    low, high = bundle.model.t_scale.to_model(bundle.t_range)
+    gain = scale * bundle.box.height / (high - low)
+    weights = -gain * bundle.weights
+    weights[:, 0] += scale * bundle.box.top + gain * high  # φ₀ = 1
+    features = _features(bundle.model, bundle.box, bundle.x_range, scale, box)
+    edges = np.clip(weights @ features, -1e6, 1e6).astype(np.float32)
+
+    # A line under a pixel wide would break up, so it is drawn a pixel wide and fainter.
+    width = max(bundle.width * scale, 1.0)
+    box &= Box(box.left, int(edges.min() - 2 * width), box.right, int(edges.max() + 2 * width) + 1)
+    if box.empty:
+        return None
+    edges -= box.top
+    steps = np.zeros((int(box.height) + 2, int(box.width)), np.float32)
+    curves = max(_BLOCK // steps.shape[1], 1)
+    for start in range(0, len(edges), curves):
+        _scatter_spans(steps, edges[start : start + curves], width)
+    mask = Mask(box)
+    _shade(mask, steps, float(np.log1p(-bundle.ink) * bundle.width * scale / width))
+    return mask
+
+
+@lru_cache(16)
+def _features(model: Model, box: Box, x_range: tuple[float, float], scale: float, pixels: Box) -> Array:
+    """Φᵀ at the boundaries between columns of pixels."""
+    share = (np.arange(pixels.left, pixels.right + 1) / scale - box.left) / box.width
+    return np.ascontiguousarray(model.features(x_range[0] + share * (x_range[1] - x_range[0])).T)
+
+
+def _scatter_spans(steps: NDArray[np.float32], edges: NDArray[np.float32], width: float) -> None:
+    """Add +1 where each curve's span begins in each column and −1 where it ends.
+
+    Each is shared between two rows: neighbours where the curve is flat, which smooths it vertically, and the rows
+    that it reaches a quarter and three quarters of the way across the column where it is steep.
+    """
+    last, columns = steps.shape[0] - 2, steps.shape[1]
+    flat, column = steps.ravel(), np.arange(columns, dtype=np.float32)
+    rise = np.abs(edges[:, 1:] - edges[:, :-1])
+    centre = edges[:, 1:] + edges[:, :-1]
+    centre *= 0.5
+    half = np.sqrt(rise * rise + 1)
+    half *= width / 2
+    spread = np.maximum(rise * 0.25 - 0.5, 0)
+    for edge, scatter in ((centre - half, np.add.at), (centre + half, np.subtract.at)):
+        above, below = np.floor(edge - spread), np.floor(edge + spread)
+        below += 1
+        share = (edge - above) / (below - above)
+        for row, amount in ((above, 1 - share), (below, share)):
+            np.clip(row, 0, last + 1, out=row)
+            row *= columns
+            row += column
+            scatter(flat, row.astype(np.intp).ravel(), amount.ravel())
+
+
+def _shade(mask: Mask, steps: NDArray[np.float32], log_clear: float) -> None:
+    """Sum the steps down the rows into a count of curves c, and lay c coats of ink: 1 − (1 − ink)^c."""
+    for previous, row in pairwise(steps):  # np.cumsum walks down columns, five times slower
+        np.add(previous, row, out=row)
+    count = max(_BLOCK // steps.shape[1], 1)
+    for start in range(0, len(mask.alpha), count):
+        alpha = mask.alpha[start : start + count]
+        value = steps[start : start + len(alpha)]
+        value *= log_clear
+        np.exp(np.maximum(value, -20, out=value), out=value)
+        value *= -255
+        np.add(value, 255.5, out=alpha, casting="unsafe")

@@ -1,0 +1,93 @@
+"""A blackboard: lines of algebra, and what points at them. Heights and gaps are in Manim's units."""
+
+from dataclasses import replace
+from typing import Literal
+
+from manim import Mobject
+
+from seqbayes.mobjects.base import LectureMobject
+from seqbayes.mobjects.formulas import FormulaMobject
+from seqbayes.paint.geometry import UNIT, Box
+from seqbayes.stage.scene import LectureScene
+from seqbayes.visuals.brace import DEPTH, Brace, frame
+from seqbayes.visuals.formula import Formula, Term, formula
+from seqbayes.visuals.group import Figure
+from seqbayes.visuals.text import CENTRE, LEFT, RIGHT, Text, label
+from seqbayes.visuals.visual import Visual
+from seqbayes.wording.phrase import Phrase
+
+Align = Literal["left", "centre", "right"]
+
+
+class BraceMobject(LectureMobject[Brace]):
+    def terms(self) -> dict[str, Term]:
+        """Those of its label, for a line to copy."""
+        assert isinstance(self.visual.label, Formula)
+        return self.visual.label.originals()
+
+
+class Blackboard:
+    def __init__(self, scene: LectureScene, area: Box) -> None:
+        self._scene, self._look, self._area = scene, scene.look, area
+
+    def line(self, source: str, y: float, size: float = 44, align: Align | Mobject = "left") -> FormulaMobject:
+        """With its baseline at y, and perhaps following a mobject. It shrinks if it is wider than the board."""
+        x, anchor = self._start(align)
+        return FormulaMobject(self._formula(source, x, self._baseline(y), size, anchor))
+
+    def remark(self, key: str, y: float, size: float, align: Align = "left") -> LectureMobject[Text]:
+        """One of the wording's labels."""
+        x, anchor = self._start(align)
+        return LectureMobject(self._scene.plotter.text(key, x, self._baseline(y), float(size), anchor, "muted"))
+
+    def number(self, line: FormulaMobject, number: str, gap: float = 0.3) -> LectureMobject[Text]:
+        """The book's equation number, unless the lecture has them off."""
+        text = Phrase.literal(f"({number})" if self._scene.settings.notation.equation_numbers else "")
+        x, y = line.formula.box().right + round(UNIT * gap), line.formula.terms[0].y
+        return LectureMobject(label(self._look, text, x, y, 32.0, LEFT, "muted"))
+
+    def brace(
+        self,
+        line: FormulaMobject,
+        part: str,
+        says: str | Phrase,
+        role: str = "muted",
+        *,
+        over: bool = False,
+        gap: float = 0.06,
+    ) -> BraceMobject:
+        """Under or `over` part of a line. It `says` prose, or the rest of a formula: "= A", ">= 0"."""
+        box, side = line.formula.box(part), -1 if over else 1
+        edge = (box.top if over else box.bottom) + side * round(UNIT * gap)
+        y = edge - DEPTH - 16 if over else edge + DEPTH + 40
+        if isinstance(says, str):
+            name: Visual = replace(self._formula(says.removeprefix("= "), box.middle, y, 40, CENTRE), source="")
+            source = f"{part} {says}"
+        else:
+            name, source = label(self._look, says, box.middle, y if over else y - 6, 32.0, role=role), ""
+        color = self._look.role(role)
+        return BraceMobject(
+            Brace(left=box.left, right=box.right, y=edge, side=side, color=color, label=name, source=source)
+        )
+
+    def frame(
+        self, line: FormulaMobject, part: str | None = None, role: str = "highlight", margin: float = 0.09
+    ) -> LectureMobject[Figure]:
+        """Around part of a line, or all of it."""
+        return LectureMobject(frame(line.formula.box(part).grown(round(UNIT * margin)), self._look.role(role)))
+
+    def _baseline(self, y: float) -> float:
+        return round(self._scene.layout.frame.waist - UNIT * y)
+
+    def _start(self, align: Align | Mobject) -> tuple[float, float]:
+        """An x on the frame, and the share of a line's width that lies before it."""
+        if isinstance(align, Mobject):
+            return self._scene.layout.frame.middle + UNIT * float(align.get_right()[0]) + 28, LEFT
+        area = self._area
+        return {"left": (area.left, LEFT), "centre": (area.right / 2, CENTRE), "right": (area.right, RIGHT)}[align]
+
+    def _formula(self, source: str, x: float, y: float, size: float, anchor: float) -> Formula:
+        symbols = self._scene.words.symbols
+        line = formula(self._look, symbols, source, x, y, float(size), anchor)
+        share = self._area.width / line.box().width
+        return line if share >= 1 else formula(self._look, symbols, source, x, y, size * share, anchor)

@@ -1,0 +1,73 @@
+"""What a scene is told before it plays."""
+
+import inspect
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from manim import Mobject
+
+from seqbayes.lecture.lecture import Lecture
+from seqbayes.lecture.problem import Problem
+from seqbayes.lecture.settings.entries import SceneEntry
+from seqbayes.resources import SCENES, names
+
+
+@dataclass(frozen=True, eq=False)
+class Brief:
+    name: str  # the kind of scene
+    id: str
+    lecture: Lecture
+    entry: SceneEntry
+    previous: "Predecessor | None" = None
+    until: str | None = None  # the id of the last beat that is wanted
+
+    @property
+    def problem(self) -> Problem:
+        return self.lecture.problem_of(self.entry)
+
+
+@dataclass(frozen=True, eq=False)
+class Predecessor:
+    """The scene that plays just before."""
+
+    _brief: Brief
+    last_picture: Callable[[], Mobject]  # without its caption, unless Manim drew it
+
+    @property
+    def name(self) -> str:
+        return self._brief.name
+
+    def has_problem(self, problem: Problem) -> bool:
+        """Whether it has the same model, prior and observations."""
+        own = self._brief.problem
+        arrays = zip((own.x, own.t, own.prior.rows), (problem.x, problem.t, problem.prior.rows), strict=True)
+        return own.model == problem.model and all(np.array_equal(*pair) for pair in arrays)
+
+
+def name_of(scene: type, file: Path | None) -> str:
+    """The first part of its beats' ids: what the class or its parent declares, else its file's name."""
+    return re.sub(r"\W", "_", getattr(scene, "scene_name", "") or (file.stem if file else scene.__name__.lower()))
+
+
+def brief_for(scene: type, lecture: Lecture, entry: SceneEntry) -> Brief:
+    """A subclass of one of our scenes has that scene's settings, unless the lecture gives it some of its own."""
+    name = name_of(scene, entry.file)
+    if name != entry.source and name in names(SCENES, ".py"):
+        standard = lecture.only(name).entries[0]
+        entry = standard._replace(
+            settings=entry.settings or standard.settings, options=entry.options or standard.options
+        )
+    return Brief(name, name, lecture, entry)
+
+
+def brief_alone(scene: type, lecture: Lecture | None) -> Brief:
+    """Under plain Manim. By default the lecture is the one in SEQBAYES_LECTURE, else ./lecture.toml, else `prml`."""
+    lecture = lecture or Lecture.load(os.environ.get("SEQBAYES_LECTURE") or None)
+    file = Path(getattr(inspect.getmodule(scene), "__file__", None) or "")
+    on_disk = file.suffix == ".py" and file.is_file()  # not so in a notebook
+    entry = lecture.only(f"{file}:{scene.__name__}").entries[0] if on_disk else SceneEntry("", {}, {})
+    return brief_for(scene, lecture, entry)

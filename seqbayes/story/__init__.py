@@ -1,0 +1,1 @@
+"""What a scene tells, and when. Plain values, with no Manim."""

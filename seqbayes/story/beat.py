@@ -1,0 +1,95 @@
+"""A film as beats and moves: plain values from which any frame follows, given its index."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from seqbayes.visuals.tween import Tween
+from seqbayes.visuals.visual import Cast
+from seqbayes_core import Array
+
+
+class Quality(NamedTuple):
+    width: int
+    height: int
+    fps: int
+
+
+QUALITIES = {
+    "l": Quality(854, 480, 15),
+    "m": Quality(1280, 720, 30),
+    "h": Quality(1920, 1080, 60),
+    "k": Quality(3840, 2160, 60),
+}
+
+
+class Track(NamedTuple):
+    """How one visual of a cast changes."""
+
+    place: int
+    tween: Tween
+    shares: Array  # how far it has got in each frame
+
+
+@dataclass(frozen=True, eq=False)
+class Move:
+    """What becomes of a picture over some frames. With no tracks, a pause."""
+
+    before: Cast
+    frames: int
+    tracks: tuple[Track, ...] = ()
+
+    def cast(self, frame: int) -> Cast:
+        cast = list(self.before)
+        for place, tween, shares in self.tracks:
+            cast[place] = tween.apply(cast[place], float(shares[frame]))
+        return tuple(cast)
+
+    @cached_property
+    def after(self) -> Cast:
+        """Its last frame."""
+        return self.cast(-1)
+
+
+@dataclass(frozen=True, eq=False)
+class DrawnFrames:
+    """Frames that Manim's renderer drew, captions included. They exist only as video, and as a few stills."""
+
+    frames: int
+    start: int  # how many frames Manim had drawn for the film before these
+    stills: Mapping[int, bytes]  # RGBA through zlib, by frame: the first, the last, and any that was asked for
+    chunks: tuple[str, ...]  # the keys of the video, if it was wanted
+
+
+@dataclass(frozen=True, eq=False)
+class Beat:
+    """A named step of a scene. Its first frame repeats the last one of the beat before."""
+
+    id: str
+    scene: str
+    chapter: str
+    caption: str
+    notes: str
+    starts_slide: bool
+    moves: tuple[Move | DrawnFrames, ...]
+
+    @property
+    def frames(self) -> int:
+        return sum(move.frames for move in self.moves)
+
+    def locate(self, frame: int) -> tuple[Move | DrawnFrames, int]:
+        """The move that a frame belongs to, and its index there. A negative index counts from the end."""
+        frame = range(self.frames)[frame]
+        for move in self.moves:
+            if frame < move.frames:
+                break
+            frame -= move.frames
+        return move, frame
+
+    def cast(self, frame: int) -> Cast:
+        """What is on screen at a frame, unless Manim drew it."""
+        move, frame = self.locate(frame)
+        if isinstance(move, DrawnFrames):
+            raise ValueError(f"Manim drew this part of {self.id}, so there are only pixels")
+        return move.cast(frame)

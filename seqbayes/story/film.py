@@ -1,0 +1,36 @@
+"""A whole lecture, ready to be drawn."""
+
+from dataclasses import dataclass
+
+from seqbayes.errors import LectureError
+from seqbayes.lecture.messages import unknown
+from seqbayes.story.beat import Beat, Quality
+
+LONGEST = 3600  # seconds
+
+
+@dataclass(frozen=True, eq=False)
+class Film:
+    title: str
+    language: str
+    background: str
+    quality: Quality
+    beats: tuple[Beat, ...]
+    loops: tuple[Beat, ...]
+    messages: tuple[str, ...]  # about what a scene has that the film lacks
+
+    def beat(self, beat_id: str) -> Beat:
+        """By its id, or by the part after the scene's name where only one beat has it."""
+        beats = (*self.beats, *self.loops)
+        found = [beat for beat in beats if beat_id in (beat.id, beat.id.partition(".")[2])]
+        if len(found) != 1:
+            raise unknown("beat", beat_id, [beat.id for beat in found or self.beats])
+        return found[0]
+
+
+def check_length(seconds: float) -> None:
+    if seconds > LONGEST:
+        raise LectureError(
+            f"pacing: the film would run for {seconds / 60:.0f} minutes or more; the limit is {LONGEST // 60}. "
+            "Raise pacing.speed, or lower pacing.hold, pacing.slow or pacing.brisk."
+        )

@@ -1,0 +1,69 @@
+"""What happens in a scene, in what order, and which words go with it. Lengths are the scene's own, in seconds."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import chain, count
+from typing import NamedTuple
+
+from seqbayes.story.beat import DrawnFrames
+from seqbayes.visuals.tween import Tween
+from seqbayes.visuals.visual import Cast
+from seqbayes.wording.phrase import SILENCE, Phrase
+
+Easing = Callable[[float], float]
+
+
+class Motion(NamedTuple):
+    picture: Cast
+    seconds: float
+    changes: tuple[tuple[int, Tween, Easing], ...]  # each acts on the visual at that place in the picture
+
+
+class Pause(NamedTuple):
+    picture: Cast
+    seconds: float
+
+
+@dataclass(eq=False)
+class StoryBeat:
+    step: str  # the part of its id after the scene's
+    general: str  # the same without a number, which all the beats of that kind share
+    caption: Phrase = SILENCE
+    notes: str = ""
+    starts_slide: bool = False
+    seconds: float = 0.0  # of all that is played in it
+    steps: list[Motion | Pause | DrawnFrames] = field(default_factory=list)
+    # The pictures under a caption as it comes up, and while it is read to the end. None where Manim has drawn those.
+    opening: Cast | None = None
+    closing: Cast | None = None
+
+
+class ToldEnough(BaseException):
+    """Stops a scene once the only beat that is wanted is over. No `except Exception` of the scene's catches it."""
+
+
+@dataclass(eq=False)
+class Story:
+    name: str  # the kind of scene, as "update"
+    id: str  # "update2" for the second of that kind
+    chapter: str
+    thinking: float = 0.0  # seconds that each new caption stays, beyond the time to read it
+    until: str | None = None  # the id of the last beat that is wanted
+    beats: list[StoryBeat] = field(default_factory=list)
+    idle: Motion | None = None  # a loop from the last picture
+    messages: list[str] = field(default_factory=list)
+    _taken: set[str] = field(default_factory=set)
+
+    def begin(self, beat: StoryBeat) -> None:
+        if self.beats and f"{self.id}.{self.beats[-1].step}" == self.until:
+            raise ToldEnough
+        self.beats.append(beat)
+
+    def free_step(self, name: str) -> str:
+        """A name as part of an id, safe in a file's name. One that is repeated or empty is numbered."""
+        name = re.sub(r"[^\w-]+", "-", name).strip("-")[:40]
+        numbered = (f"{name}-{k}" for k in count(2)) if name else (f"beat-{k}" for k in count(len(self._taken) + 1))
+        step = next(step for step in chain([name], numbered) if step and step.lower() not in {*self._taken, "idle"})
+        self._taken.add(step.lower())
+        return step

@@ -1,0 +1,161 @@
+"""Plots of a lecture's own problem, with their axes chosen and named."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from seqbayes.lecture.problem import Problem
+from seqbayes.paint.geometry import Box
+from seqbayes.paint.look import Look
+from seqbayes.paint.mark import Color
+from seqbayes.visuals.axis import across, axis, padded, up
+from seqbayes.visuals.belief_view import Draws
+from seqbayes.visuals.data_space import DataSpace
+from seqbayes.visuals.framing import extent, shown_weights, t_axis, variance_axis, weight_axes, x_axis
+from seqbayes.visuals.many_weights import BasisPlot, WeightBars
+from seqbayes.visuals.panel import Panel
+from seqbayes.visuals.text import Text, label
+from seqbayes.visuals.variance_plot import VariancePlot
+from seqbayes.visuals.weight_space import WeightLine, WeightSpace
+from seqbayes.wording.phrase import Phrase, numbers
+from seqbayes.wording.words import Value, Words
+from seqbayes_core import Array, History, Likelihood, Prediction, integrated_likelihood
+
+
+class Plotter:
+    """Each method gives a plot in a box of the frame, after the first n observations."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.words = problem, Words(problem)
+        self.look = Look(
+            **{name: Color.parse(c) for name, c in problem.colors.items()}, font=problem.settings.view.font
+        )
+        self.draws = Draws(problem.settings.seed, problem.settings.view.curves)
+
+    def weight_space(self, box: Box, n: int = 0, needed: Iterable[Array] | None = None) -> WeightSpace:
+        problem, shown = self.problem, self.shown
+        belief = problem.history[n]
+        axes = weight_axes(problem, box, needed or [extent(belief, shown, 2.6)])
+        panel = Panel(self.look, box, *axes).named(*(self.weight_name(j) for j in shown))
+        return (WeightLine if len(shown) == 1 else WeightSpace)(
+            panel=panel, shown=shown, belief=belief, color=self.color(n), draws=self.draws, truth=problem.truth_weights
+        )
+
+    def data_space(self, box: Box, n: int = 0, also: Iterable[Array] = ()) -> DataSpace:
+        problem, view = self.problem, self.problem.settings.view
+        axes = x_axis(problem, box), t_axis(problem, box, also)
+        panel = Panel(self.look, box, *axes).named(self.x_name, self.t_name)
+        return DataSpace(
+            panel=panel,
+            prediction=self.prediction(n),
+            color=self.color(n),
+            draws=self.draws,
+            x=problem.x[:n],
+            t=problem.t[:n],
+            settled=n,
+            ribbon=view.band,
+            truth=problem.truth(panel.grid) if problem.truth else None,
+        )
+
+    def variance_plot(self, box: Box, n: int = 0) -> VariancePlot:
+        belief, x = self.problem.history[n], x_axis(self.problem, box)
+        panel = Panel(self.look, box, x, variance_axis(self.problem, belief, x, box)).named(self.x_name)
+        floor = self.words("floor", value=self.problem.model.noise_variance)
+        name = label(self.look, floor, 0, 0, 30.0, role="likelihood")
+        return VariancePlot(panel=panel, prediction=self.prediction(n), color=self.color(n), floor_name=name)
+
+    def basis_plot(self, beside: Panel, featured: tuple[int, ...] = ()) -> BasisPlot:
+        """In the box and over the x axis of another panel."""
+        heights = np.append(self.problem.model.features(beside.grid), 0.0)
+        panel = replace(beside, y=axis(*padded(heights, 0.08), up(beside.box)))
+        name = Phrase.math("phi.alt_j", "φ_j")
+        panel = panel.named(self.x_name if beside.numbered[0] else None, name)
+        return BasisPlot(panel=panel, model=self.problem.model, featured=featured)
+
+    def weight_bars(self, box: Box, stages: Iterable[int]) -> WeightBars:
+        """With room for the beliefs after each of `stages` observations."""
+        problem = self.problem
+        every = range(problem.prior.size)
+        ends = np.vstack([extent(problem.history[n], every, 1.0) for n in (0, *stages)])
+        axes = axis(-0.6, len(every) - 0.4, across(box), whole=True), axis(*padded(ends, 0.08), up(box))
+        weight = self.words.symbols["weight"]
+        panel = Panel(self.look, box, *axes).named(self.words("bars"), Phrase.math(f"{weight.base}_j", weight.plain))
+        return WeightBars(
+            panel=panel, belief=problem.prior, color=self.look.prior, featured=self.shown, truth=problem.truth_weights
+        )
+
+    @cached_property
+    def shown(self) -> tuple[int, ...]:
+        return shown_weights(self.problem)
+
+    def prediction(self, n: int) -> Prediction:
+        return Prediction(self.problem.model, self.problem.history[n])
+
+    def likelihood(self, seen: int, stop: int, shown: tuple[int, ...] | None = None) -> Likelihood:
+        """Of the observations after the first `seen`, up to number `stop`, as a function of the shown weights."""
+        return _likelihood(self.problem.history, seen, stop, shown or self.shown)
+
+    @property
+    def title(self) -> Phrase:
+        own = self.problem.settings.title
+        return Phrase.literal(own) if own else self.words("title")
+
+    def text(
+        self, key: str, x: float, y: float, size: float, anchor: float, role: str = "text", /, **values: Value
+    ) -> Text:
+        """One of the wording's labels."""
+        return label(self.look, self.words(key, **values), x, y, size, anchor, role)
+
+    def color(self, n: int) -> Color:
+        return self.look.posterior if n else self.look.prior
+
+    def constants(self, *, named: bool = False) -> list[Phrase]:
+        """The noise level in the units of t, then α or a short prior_sd; `named` in words where there is room."""
+        problem, words = self.problem, self.words
+        variance = problem.model.noise_variance
+        by_precision = problem.settings.notation.noise == "beta"
+        noise = words("beta", value=1 / variance) if by_precision else words("noise-sd", value=variance**0.5)
+        if problem.noise_estimated:
+            noise = words("floored" if problem.noise_is_floor else "estimated", name=noise)
+        elif named:
+            noise = words("named-beta" if by_precision else "named-noise-sd", name=noise)
+        phrases = [noise]
+        if problem.alpha is not None:
+            alpha = words("alpha", value=float(problem.alpha))
+            form = "scaled" if problem.standardized else "named-alpha" if named else None
+            phrases.append(words(form, name=alpha) if form else alpha)
+        elif (sd := problem.settings.model.prior_sd) is not None and np.size(sd) <= 3:
+            stated = words("prior-sd", values=numbers(np.atleast_1d(sd)))
+            phrases.append(words("scaled", name=stated) if problem.standardized else stated)
+        return phrases
+
+    def weight_name(self, index: int) -> Phrase:
+        name = self.words.symbols["weight"].indexed(index)
+        return self.words("scaled", name=name) if self.problem.standardized else name
+
+    @property
+    def x_name(self) -> Phrase:
+        view = self.problem.settings.view
+        return self._name(view.x_label, self.problem.x_header, view.x_unit or self.problem.x_unit, "x")
+
+    @property
+    def t_name(self) -> Phrase:
+        view = self.problem.settings.view
+        return self._name(view.t_label, self.problem.t_header, view.t_unit or self.problem.t_unit, "t")
+
+    def _name(self, stated: str | None, header: str | None, unit: str | None, symbol: str) -> Phrase:
+        text = header if stated is None else stated
+        name = self.words.symbols[symbol].phrase if text is None else Phrase.literal(text)
+        return name + " (" + unit + ")" if unit and not name.plain.endswith((f"({unit})", f"[{unit}]")) else name
+
+
+@lru_cache(32)
+def _likelihood(history: History, seen: int, stop: int, shown: tuple[int, ...]) -> Likelihood:
+    if seen == stop:
+        return Likelihood(np.empty((0, len(shown))), np.empty(0))
+    return integrated_likelihood(history[seen], shown, history.phi[seen:stop], history.t[seen:stop], history.beta)
+
+
+plotter_of = lru_cache(8)(Plotter)  # a scene and its plots share one
