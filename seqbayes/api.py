@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import RLock
 from typing import TYPE_CHECKING
 from weakref import WeakSet
 
@@ -27,6 +28,7 @@ from seqbayes.video.store import Store, cache_cap, cache_folder
 if TYPE_CHECKING:
     from seqbayes.stage.drawn import Encoder
 
+_playing = RLock()  # Manim's settings are global
 _browsed: WeakSet[Lecture] = WeakSet()  # the lectures of which a still has been taken
 _ELSEWHERE = "SEQBAYES_CACHE names another folder."
 
@@ -117,7 +119,8 @@ def _write(
     lecture: Lecture, quality: str, scene: str | None = None, encoder: "Encoder | None" = None, keep: int | None = None
 ) -> Film:
     size = _quality(quality)
-    film: Film = import_with_manim("seqbayes.stage.film").write_film(lecture, size, scene, encoder, keep)
+    with _playing:
+        film: Film = import_with_manim("seqbayes.stage.film").write_film(lecture, size, scene, encoder, keep)
     return film
 
 

@@ -27,7 +27,7 @@ class Watcher:
         self._started = time.time()
 
     def wait(self, named: Iterable[Path]) -> None:
-        given = {*named, *(path for path in self._read - self._written if not is_installed(path))}
+        given = {*named, *(path for path in self._read - self._written if _is_editable(path))}
         files = {form for path in given for form in (path.absolute().parent.resolve() / path.name, path.resolve())}
         folders = {next(folder for folder in path.parents if folder.is_dir()) for path in files}
         for changes in watch(
@@ -51,3 +51,8 @@ class Watcher:
         if event == "open" and running_own_code.get() and isinstance(arguments[0], str | Path):
             writing = arguments[2] & (os.O_WRONLY | os.O_RDWR)
             (self._written if writing else self._read).add(Path(arguments[0]).absolute())
+
+
+def _is_editable(path: Path) -> bool:
+    """Not a library's, and none of the system's own, which always look new."""
+    return not is_installed(path) and not any(map(path.is_relative_to, ("/dev", "/proc", "/sys")))

@@ -1,6 +1,7 @@
 """What every test may assume: one BLAS thread, and a cache that is not the user's."""
 
 import os
+from pathlib import Path
 
 import pytest
 
@@ -41,3 +42,16 @@ def cli(desk, capsys):
         return out + errors if status else out
 
     return cli
+
+
+@pytest.fixture
+def own(desk, monkeypatch):
+    """Saves a scene file, and returns the default lecture with only that scene."""
+    from seqbayes import Lecture
+
+    def own(code, name="own.py"):
+        Path(name).write_text(f"from manim import *\n{code}", encoding="utf-8")
+        return Lecture.load().only(name)
+
+    monkeypatch.delenv("SEQBAYES_LECTURE", raising=False)
+    return own

@@ -79,3 +79,9 @@ def run_manim(*arguments, **environment):
     shutil.copy(ROOT / "manim.cfg", ".")
     command = [sys.executable, "-m", "manim", "--silent", "--progress_bar", "none", *map(str, arguments)]
     return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, timeout=120)
+
+
+def playing(*lines, base="Scene"):
+    """The source of a scene with these lines in its `construct`."""
+    head = "from seqbayes.stage.scene import *\n" * (base != "Scene")
+    return f"{head}class Own({base}):\n    def construct(self):\n" + "".join(f"        {line}\n" for line in lines)

@@ -55,8 +55,11 @@ class _FreshImporter:
 
     def __init__(self) -> None:
         self.modules: list[str] = []
+        self._loaded = set(sys.modules)
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        if name.partition(".")[0] in self._loaded:  # a library, wherever it lives
+            return None
         spec = PathFinder.find_spec(name, path, target)
         places = spec and ([spec.origin] if spec.origin else list(spec.submodule_search_locations or ()))
         if not spec or not places or is_installed(Path(places[0])):

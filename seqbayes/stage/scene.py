@@ -81,12 +81,18 @@ class LectureScene(Scene):
 
     def render(self, preview: bool = False) -> bool:
         try:
-            self._read_brief(self.brief or brief_alone(type(self), self.lecture))
+            self._read_brief()  # here too, since a subclass's `setup` need not call ours
             return super().render(preview)
         except LectureError as error:
             _refuse(error)
 
-    def _read_brief(self, brief: Brief) -> None:
+    def setup(self) -> None:
+        self._read_brief()
+
+    def _read_brief(self) -> None:
+        if hasattr(self, "_story"):
+            return
+        brief = self.brief or brief_alone(type(self), self.lecture)
         self.problem, self.previous = brief.problem, brief.previous
         self.settings, self.model, self.plotter = self.problem.settings, self.problem.model, plotter_of(self.problem)
         self.look, self.words, self.layout = self.plotter.look, self.plotter.words, Layout()
@@ -170,7 +176,8 @@ class LectureScene(Scene):
             self._end_beat(last=True)
         if self._idle and isinstance(self.renderer, Recorder):
             idle = self.compile_animations(*self._idle, run_time=8.0, rate_func=linear)
-            if self.renderer.can_record(self, idle):
+            present: list[Any] = self.get_mobject_family_members()
+            if all(part.mobject in present for part in idle) and self.renderer.can_record(self, idle):
                 self._story.idle = self.renderer.record(self, idle)
 
     def _begin_beat(self, beat: StoryBeat, kind: str = DefaultSectionType.NORMAL, skipped: bool = False) -> None:
@@ -189,9 +196,8 @@ class LectureScene(Scene):
             self._step = None
             self.after_beat(f"{self._name}.{step}")
         if not self._seen.issuperset(self.mobjects):
-            self.play(
-                AnimationGroup(Wait(), introducer=True)
-            )  # a second in which to see it, which pacing.hold cannot take away
+            # A second in which to see it. It is no plain pause, which pacing.hold could take away.
+            self.play(AnimationGroup(Wait(), introducer=True))
         self.renderer.end_beat(self)
 
     # Every play takes the frames that the timeline gives it, however short, and its last frame is its end.

@@ -3,6 +3,7 @@
 import math
 import zlib
 from functools import lru_cache
+from threading import get_ident
 
 from PIL import Image
 
@@ -18,12 +19,12 @@ from seqbayes.visuals.visual import marks
 
 _STRIP = 110  # frame pixels for a label on the sheet
 
-_canvas = lru_cache(1)(Canvas)  # the next still repaints only what differs
+_canvas = lru_cache(1)(lambda size, thread: Canvas(*size))  # a thread's next still repaints only what differs
 
 
 def picture(beat: Beat, frame: int, quality: Quality, canvas: Canvas | None = None) -> Image.Image:
     """At the film's size, or at that of a canvas."""
-    canvas = canvas or _canvas(quality.width, quality.height)
+    canvas = canvas or _canvas(quality[:2], get_ident())
     move, index = beat.locate(frame)
     if isinstance(move, DrawnFrames):
         drawn = Image.frombytes("RGBA", quality[:2], zlib.decompress(move.stills[index])).convert("RGB")
