@@ -119,6 +119,13 @@ def stock_manim(case: str) -> Run:
     return _manim(folder(("stock", case)), HERE / "baselines" / "stock_manim.py", "--disable_caching", CASE=case)
 
 
+def own_under_manim(name: str) -> Run:
+    """A class of own_scenes.py, with Manim's own defaults."""
+    place = folder(("own", name))
+    run = python(place, "-m", "manim", "--silent", "-qh", "-o", place / "film.mp4", HERE / "own_scenes.py", name)
+    return _counted(run, place)
+
+
 @cache
 def tuned_matplotlib(case: str) -> Run:
     place = folder(("matplotlib", case))

@@ -13,6 +13,7 @@ from measure import (
     cold,
     folder,
     output,
+    own_under_manim,
     plain_manim,
     probe,
     seqbayes,
@@ -95,6 +96,19 @@ def manim() -> Rows:
     ours = plain_manim(LINE)
     ratio = ours.rate / stock_manim("line").rate
     yield Row("`update`, line, under plain `manim`: over stock Manim", ratio, "×", 3, None, 5, _pace(ours), ours)
+
+
+def own() -> Rows:
+    """Scenes that Manim draws for a film."""
+    ours, theirs = cold(Work(f"{HERE / 'own_scenes.py'}:Stock")), own_under_manim("Stock")
+    detail = f"{_pace(ours)}; `manim`: {_pace(theirs)}"
+    yield Row(
+        "a stock Manim scene: `seqbayes render` over `manim`", ours.rate / theirs.rate, "×", 1, None, 2, detail, ours
+    )
+    run = cold(replace(LINE, scene=f"{HERE / 'own_scenes.py'}:Starred"))
+    yield Row(
+        "`update`, line, with a Manim mobject on stage throughout", run.rate, " frames/s", detail=_pace(run), run=run
+    )
 
 
 def scenes() -> Rows:
@@ -206,6 +220,7 @@ _ALL = (
     stock,
     matplotlib,
     manim,
+    own,
     scenes,
     prml,
     preview,

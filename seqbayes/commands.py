@@ -68,6 +68,7 @@ def run_list(options: Namespace) -> None:
     lecture = _lecture(options)
     _tell_findings(lecture)
     film, frame = seqbayes.plan(lecture, options.quality), 0
+    tell(*film.messages)
     for beat in film.beats:
         _print(
             f"{_clock(frame / film.quality.fps)} {beat.frames / film.quality.fps:5.1f} s  {beat.id:24} {beat.caption}"

@@ -1,5 +1,6 @@
 """Waits until one of a lecture's files is saved."""
 
+import logging
 import os
 import sys
 import time
@@ -11,6 +12,8 @@ from typing import Any
 from watchfiles import watch
 
 from seqbayes.resources import is_installed, running_own_code
+
+logging.getLogger("watchfiles").setLevel(logging.WARNING)  # Manim sends every library's chatter to standard output
 
 
 class Watcher:

@@ -128,6 +128,8 @@ class Playing(LectureScene):
 """
 RECORDED = [
     "Write(title)",
+    "Unwrite(weights), Uncreate(data.samples)",
+    "data.drop(3), Observe(Group(weights, data))",
     "Create(title, run_time=2), FadeOut(weights, run_time=0.5)",
     "FadeIn(title, shift=DOWN, scale=0.5)",
     "FadeIn(Group(title), lag_ratio=0.3), FadeOut(Group(weights, data), lag_ratio=0.5)",
@@ -172,6 +174,33 @@ def test_a_moved_plot_has_its_observations_where_c2p_says(move):
     x, y, _ = 540 / 8 * scene.plot.c2p(lecture.problem.x, lecture.problem.t).T
     seen = (abs(x) < 480) & (abs(y) < 270)
     assert seen.sum() > 2 and last[(270 - y[seen]).astype(int), (480 + x[seen]).astype(int), :3].min() > 200
+
+
+@pytest.mark.parametrize("animation", [manim.Wiggle, manim.Indicate, lambda plot: manim.Indicate(plot.density)])
+def test_a_plot_is_as_it_was_after_being_indicated(problem, animation):
+    plot = WeightMobject(problem, 2)
+
+    def construct(scene):
+        scene.add(plot).wait(0.25)
+        scene.play(animation(plot), run_time=1)
+        scene.wait(0.25)
+
+    first, _, _, middle, _, last = frames_of(stock(construct), Quality(320, 180, 4))
+    assert difference([first], [last]) <= 1 < 50 < difference([first], [middle])
+
+
+def test_a_layer_is_where_it_is_drawn_and_refuses_what_it_cannot_do(problem):
+    plot = WeightMobject(problem, 6).scale(0.7).shift(manim.LEFT)
+    belief = problem.history[6]
+    assert plot.truth.get_center() == pytest.approx(plot.c2p(-0.3, 0.5))
+    assert plot.density.get_corner(manim.UR) == pytest.approx(plot.c2p(*(belief.mean + 2 * belief.sd)), abs=0.02)
+    for slip in (lambda: plot.samples.shift(manim.UP), lambda: plot.samples.animate.set_color(manim.RED)):
+        with pytest.raises(TypeError, match="A layer"):
+            slip()
+    with pytest.raises(TypeError, match="n=NUMBER"):
+        Observe(plot, 3)
+    with pytest.raises(TypeError, match=r"lecture\.problem"):
+        WeightMobject(Lecture.load())
 
 
 def test_zooming_far_in_rasterises_only_what_is_on_screen():

@@ -65,6 +65,8 @@ def test_an_edit_to_what_a_scene_imports_or_reads_is_never_missed(own, monkeypat
         (playing("exit(3)"), "own.py, line 4: SystemExit"),
         (playing("self.wait(4000)"), "limit is 60"),
         (playing("self.next_section(skip_animations=True)", "self.wait()", base="LectureScene"), "is skipped"),
+        (playing("self.wait()").replace("construct", "contruct"), "Own has no method construct"),
+        (playing("self.until_next_beat([Dot()])", base="LectureScene"), "line 5: TypeError"),
         ("x = 1", "own.py: it defines no Manim scene"),
         ("class A(Scene): pass\nclass B(Scene): pass", "has the scenes A, B. Name one, as in own.py:A"),
     ],
@@ -75,6 +77,21 @@ def test_a_fault_is_located_and_nothing_is_written(own, cli, code, cause):
     message = cli("render", "--scene", "own.py", "-q", "l", "--jobs", 1, status=2)
     assert cause in message and message.count("\n") == 1
     assert not Path("out").exists() and not Path("media").exists()
+
+
+def test_one_files_defaults_do_not_reach_the_next(own):
+    own("Square.set_default(color=BLACK)\nFadeIn.set_default(run_time=3)\n" + playing("self.wait()"), "first.py")
+    alone = own(playing("self.play(FadeIn(Square()))"))
+    expected = still(alone, "own.beat-1", quality="l")
+    assert plan(after := alone.only("first.py", "own.py"), "l").beats[-1].frames == 16
+    assert still(after, "own.beat-1", quality="l") == expected and expected.getbbox()
+
+
+@pytest.mark.parametrize(("beat", "told"), [("title.opne", True), ("title.open", False)])
+def test_a_hook_that_never_acts_is_told_the_ids(own, beat, told):
+    hook = f"    def after_beat(self, beat):\n        if beat == {beat!r}: self.add(Dot())"
+    film = plan(own(f"from seqbayes.scenes.title import Title\nclass Own(Title):\n{hook}"), "l")
+    assert ["title.open" in message for message in film.messages] == [True] * told
 
 
 def test_a_class_is_chosen_by_name_and_a_files_own_base_class_is_passed_over(own):

@@ -1,36 +1,27 @@
-"""A visual as a mobject, and its answers to Manim's own animations."""
+"""A visual as a mobject."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Generic, Self, Unpack
+from typing import Any, Generic, NamedTuple, Self, Unpack
 
 import numpy as np
 from manim import (
     PURE_YELLOW,
     Animation,
-    AnimationGroup,
-    Create,
-    FadeIn,
-    FadeOut,
-    Indicate,
-    ManimColor,
     Mobject,
     ParsableManimColor,
-    Write,
     config,
     linear,
-    override_animation,
     straight_path,
-    there_and_back,
 )
 from manim.mobject.types.image_mobject import AbstractImageMobject
 from manim.typing import PathFuncType
 
 from seqbayes.mobjects.change import Change, Timing, V
+from seqbayes.mobjects.hooks import AnsweringMobject, color_of
 from seqbayes.mobjects.shared import Shared
 from seqbayes.paint.geometry import FRAME, UNIT, UNMOVED, Box, Placement
-from seqbayes.paint.mark import Color
 from seqbayes.paint.raster.canvas import Canvas, unpremultiplied
 from seqbayes.paint.raster.mask import Pixels
 from seqbayes.visuals.group import Swap
@@ -46,40 +37,19 @@ _AT_HOME = np.array([[-FRAME.middle, FRAME.waist, 0], [1, 0, 0], [0, -1, 0]]) / 
 _canvas = lru_cache(4)(Canvas)  # shared, since what a canvas shows does not depend on what it showed before
 
 
-class FadingMobject(Mobject):
-    """Answers `FadeIn` and `FadeOut` with changes of its own."""
-
-    if TYPE_CHECKING:  # Manim makes up getters and setters, which would let a misspelt verb pass the type checker
-
-        def __getattr__(self, name: str) -> None: ...  # type: ignore[override]
-
-    def fading(self, inward: bool, **timing: Unpack[Timing]) -> Animation:
-        raise NotImplementedError
-
-    def get_family(self, recurse: bool = True) -> list[Mobject]:
-        return super().get_family(recurse) if self.submobjects else [self]  # asked for hundreds of times in a play
-
-    @override_animation(FadeIn)
-    def _fade_in(self, *others: Mobject, **options: Any) -> Animation:
-        return self._fade(FadeIn, others, options)
-
-    @override_animation(FadeOut)
-    def _fade_out(self, *others: Mobject, **options: Any) -> Animation:
-        return self._fade(FadeOut, others, options)
-
-    def _fade(self, kind: type[FadeIn | FadeOut], others: tuple[Mobject, ...], options: Any) -> Animation:
-        if not options.keys() <= Timing.__optional_keys__ - {"lag_ratio"}:  # with a shift or a scale
-            return kind(self, *others, use_override=False, **options)
-        own = self.fading(kind is FadeIn, **options)
-        return AnimationGroup(own, *(kind(other, **options) for other in others)) if others else own
+class _Corners(NamedTuple):
+    box: Box
+    lent: Array  # the array that Manim has been given
+    known: Array  # what was in it when it was last looked at
 
 
-class LectureMobject(FadingMobject, AbstractImageMobject, Generic[V]):
+class LectureMobject(AnsweringMobject, AbstractImageMobject, Generic[V]):
     """Starts where its visual is drawn on the frame. It is redrawn at its size on screen, so it stays sharp."""
 
     def __init__(self, visual: V) -> None:
         self._visual = Shared(visual)
-        self._axes = _AT_HOME
+        self._known_axes: Array = _AT_HOME
+        self._corners: _Corners | None = None
         self._origin: Shared[V] | None = None  # in a target, the visual that it was made from
         super().__init__(int(FRAME.height))
 
@@ -131,25 +101,14 @@ class LectureMobject(FadingMobject, AbstractImageMobject, Generic[V]):
         full = self.visual.opacity
         return Change(self, lambda v: replace(v, opacity=full), start=lambda v: replace(v, opacity=0.0), **timing)
 
-    @override_animation(Write)
-    def _write(self, reverse: bool = False, **timing: Unpack[Timing]) -> Animation:
+    def writing(self, inward: bool, **timing: Unpack[Timing]) -> Animation:
         timing.setdefault("rate_func", linear)
-        if reverse:
+        if not inward:
             timing["remover"] = True
             return Change(self, lambda visual: replace(visual, written=0.0), **timing)
         return Change(self, lambda v: replace(v, written=1.0), start=lambda v: replace(v, written=0.0), **timing)
 
-    @override_animation(Create)
-    def _create(self, **timing: Unpack[Timing]) -> Animation:
-        written: Animation = self._write(**timing)
-        return written
-
-    @override_animation(Indicate)
-    def _indicate(
-        self, scale_factor: float = 1.2, color: ParsableManimColor = PURE_YELLOW, **timing: Unpack[Timing]
-    ) -> Animation:
-        timing.setdefault("rate_func", there_and_back)
-        emphasis = Emphasis(color_of(color), scale_factor)
+    def indicating(self, emphasis: Emphasis, **timing: Unpack[Timing]) -> Animation:
         return Change(
             self,
             lambda visual: replace(visual, emphasis=emphasis, emphasised=1.0),
@@ -161,14 +120,27 @@ class LectureMobject(FadingMobject, AbstractImageMobject, Generic[V]):
 
     @property
     def points(self) -> Array:
-        left, top, right, bottom = self._box
-        return self.in_scene(np.array([(left, top), (right, top), (left, bottom), (right, bottom)]))
+        """Its corners, which follow the visual. Manim may also write into the array."""
+        axes, box = self._axes, self._box
+        if self._corners is None or self._corners.box != box:
+            left, top, right, bottom = box
+            corners = axes[0] + np.array([(left, top), (right, top), (left, bottom), (right, bottom)]) @ axes[1:]
+            self._corners = _Corners(box, corners, corners.copy())
+        return self._corners.lent
 
     @points.setter
     def points(self, corners: Array) -> None:
-        box = self._box
-        steps = (corners[1:3] - corners[0]) / [[box.width], [box.height]]
-        self._axes = np.vstack([corners[0] - box[:2] @ steps, steps])
+        self._axes = _axes_through(self._box, corners)
+
+    @property
+    def _axes(self) -> Array:
+        if (corners := self._corners) and not np.array_equal(corners.lent, corners.known):
+            self._known_axes, corners.known[:] = _axes_through(corners.box, corners.lent), corners.lent
+        return self._known_axes
+
+    @_axes.setter
+    def _axes(self, axes: Array) -> None:
+        self._known_axes, self._corners = axes, None
 
     @property
     def _box(self) -> Box:
@@ -241,6 +213,11 @@ class LectureMobject(FadingMobject, AbstractImageMobject, Generic[V]):
         return self
 
 
+def _axes_through(box: Box, corners: Array) -> Array:
+    steps = (corners[1:3] - corners[0]) / [[box.width], [box.height]]
+    return np.vstack([corners[0] - box[:2] @ steps, steps])
+
+
 @lru_cache(64)
 def _tween_between(start: Visual, end: Visual) -> Tween | None:
     try:
@@ -252,7 +229,3 @@ def _tween_between(start: Visual, end: Visual) -> Tween | None:
 @lru_cache(64)
 def _placed(visual: Visual, placement: Placement) -> Visual:
     return replace(visual, placement=placement)
-
-
-def color_of(color: ParsableManimColor) -> Color:
-    return Color(*ManimColor(color).to_rgb().tolist())

@@ -42,7 +42,8 @@ class DataMobject(SampledMobject[DataSpace]):
         visual: DataSpace | None = None,
         **style: Unpack[DataStyle],
     ) -> None:
-        made = visual or plotter_of(problem).data_space(area or WIDE, checked(n, problem))
+        checked(n, problem)
+        made = visual or plotter_of(problem).data_space(area or WIDE, n)
         super().__init__(problem, n, made, centred=not (area or visual))
         self.restyle(**style)
 
@@ -83,13 +84,13 @@ class DataMobject(SampledMobject[DataSpace]):
         """The x at which the ribbon is measured."""
         return Layer(self, lambda visual, opacity: replace(visual, cursor_shown=opacity))
 
-    def drop(self, arrival: Arrival, *, marked: bool = True) -> Change[DataSpace]:
+    def drop(self, arrival: Arrival | int, *, marked: bool = True) -> Change[DataSpace]:
         """These observations come in. If `marked`, they have the likelihood's colour until `settle`."""
-        self.awaited = arrival.stop
+        seen, stop, _ = self.announce(arrival)
         return Change(
             self,
             lambda visual: replace(visual, arrival=1.0),
-            start=lambda visual: replace(self._awaiting(visual, arrival.seen, arrival.stop), fresh=float(marked)),
+            start=lambda visual: replace(self._awaiting(visual, seen, stop), fresh=float(marked)),
         )
 
     def show_noise(self) -> Change[DataSpace]:

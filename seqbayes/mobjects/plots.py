@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, Literal, Self, TypeVar, Unpack
+from typing import Literal, Self, TypeVar, Unpack
 
 from manim import Animation, AnimationGroup, Mobject, config
 from numpy.typing import ArrayLike
@@ -15,6 +15,7 @@ from seqbayes.mobjects.layer import Layer
 from seqbayes.mobjects.shared import Shared
 from seqbayes.paint.geometry import FRAME, UNIT, Box
 from seqbayes.paint.mark import Color
+from seqbayes.story.schedule import Arrival
 from seqbayes.story.story import Easing
 from seqbayes.visuals.belief_view import BeliefView
 from seqbayes.visuals.panel import Panel, Plot
@@ -62,6 +63,14 @@ class PlotMobject(LectureMobject[P]):
     def zoom(self, panel: Panel) -> Change[P]:
         """Move to other axes."""
         return Change(self, lambda visual: replace(visual, panel=panel))
+
+    def announce(self, arrival: Arrival | int) -> Arrival:
+        """Note that these observations, or those up to that number, are on show before `Observe` takes them in."""
+        found = (
+            arrival if isinstance(arrival, Arrival) else Arrival(min(self.n, arrival), checked(arrival, self.problem))
+        )
+        self.awaited = found.stop
+        return found
 
     def believing(self, visual: P, n: int) -> P:
         """With the belief after n observations."""
@@ -131,7 +140,12 @@ class Observe(AnimationGroup):
     only the belief moves, to take in just those. Every frame is a true posterior, prior × likelihood^τ.
     """
 
-    def __init__(self, *plots: PlotMobject[Any], n: int | None = None, **timing: Unpack[Timing]) -> None:
+    def __init__(self, *mobjects: Mobject, n: int | None = None, **timing: Unpack[Timing]) -> None:
+        families = (mobject.get_family() if isinstance(mobject, Mobject) else [] for mobject in mobjects)
+        found = [[member for member in family if isinstance(member, PlotMobject)] for family in families]
+        if not (found and all(found)):
+            raise TypeError("Observe takes our plots, or groups of them, and then n=NUMBER.")
+        plots = list(dict.fromkeys(plot for some in found for plot in some))
         timing.setdefault("run_time", 2.0)
         super().__init__(*(Change(plot, unchanged) for plot in plots), introducer=True, **timing)
         self._plots, self._n = plots, n
@@ -173,6 +187,8 @@ def _arrive_and_believe(plot: PlotMobject[P], n: int) -> list[Animation]:
 
 
 def checked(n: int, problem: Problem) -> int:
+    if not isinstance(problem, Problem):
+        raise TypeError(f"A plot takes a problem, such as lecture.problem, and not a {type(problem).__name__}.")
     if not 0 <= n <= problem.n:
         raise LectureError(f"n: the lecture has {problem.n} observations, so n is from 0 to {problem.n}, not {n}.")
     return n

@@ -23,7 +23,8 @@ class VarianceMobject(PlotMobject[VariancePlot]):
     def __init__(
         self, problem: Problem, n: int = 0, *, area: Box | None = None, visual: VariancePlot | None = None
     ) -> None:
-        made = visual or plotter_of(problem).variance_plot(area or WIDE, checked(n, problem))
+        checked(n, problem)
+        made = visual or plotter_of(problem).variance_plot(area or WIDE, n)
         super().__init__(problem, n, made, centred=not (area or visual))
 
     @property
@@ -45,9 +46,9 @@ class VarianceMobject(PlotMobject[VariancePlot]):
     def gap_at_cursor(self) -> Layer[VariancePlot]:
         return Layer(self, lambda visual, opacity: replace(visual, drop_shown=opacity))
 
-    def expect(self, arrival: Arrival, *, marked: bool = True) -> Change[VariancePlot]:
+    def expect(self, arrival: Arrival | int, *, marked: bool = True) -> Change[VariancePlot]:
         """Leave the present curve behind for comparison. If `marked`, a single observation's x is shown."""
-        x, self.awaited = self.problem.x[arrival.new], arrival.stop
+        x = self.problem.x[self.announce(arrival).new]
         return Change(
             self,
             lambda visual: replace(visual, new_shown=float(marked and x.size == 1), before_shown=1.0),

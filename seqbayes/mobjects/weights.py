@@ -43,7 +43,8 @@ class WeightMobject(SampledMobject[WeightSpace]):
         visual: WeightSpace | None = None,
         **style: Unpack[WeightStyle],
     ) -> None:
-        made = visual or plotter_of(problem).weight_space(area or SQUARE, checked(n, problem), covering)
+        checked(n, problem)
+        made = visual or plotter_of(problem).weight_space(area or SQUARE, n, covering)
         super().__init__(problem, n, made, centred=not (area or visual))
         self.restyle(**style)
 
@@ -77,9 +78,9 @@ class WeightMobject(SampledMobject[WeightSpace]):
     def likelihood(self, arrival: Arrival) -> Likelihood:
         return self.plotter.likelihood(arrival.seen, arrival.stop, self.visual.shown)
 
-    def show_likelihood(self, arrival: Arrival, *, noise: bool = True) -> Change[WeightSpace]:
+    def show_likelihood(self, arrival: Arrival | int, *, noise: bool = True) -> Change[WeightSpace]:
         """The band of these observations. Without `noise` it is a thin line, until `widen_band`."""
-        band, self.awaited = self.likelihood(arrival), arrival.stop
+        band = self.likelihood(self.announce(arrival))
         return Change(
             self,
             lambda visual: replace(visual, band_shown=1.0),

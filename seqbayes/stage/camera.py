@@ -8,7 +8,8 @@ from typing import Any, Self
 import numpy as np
 from manim import Mobject, MovingCamera
 
-from seqbayes.mobjects.base import LectureMobject, color_of
+from seqbayes.mobjects.base import LectureMobject
+from seqbayes.mobjects.hooks import color_of
 from seqbayes.paint.geometry import FRAME, UNIT, UNMOVED, Box, Placement
 from seqbayes.paint.mark import Color, Mark
 from seqbayes.paint.raster.canvas import Canvas

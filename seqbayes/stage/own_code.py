@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from traceback import walk_tb
 from types import CodeType, ModuleType
 
-from manim import Scene, config, tempconfig
+from manim import Animation, Mobject, Scene, config, tempconfig
 from manim.mobject.svg.svg_mobject import SVG_HASH_TO_MOB_MAP
 
 from seqbayes.errors import LectureError, RenderError
@@ -25,13 +25,17 @@ def own_scene(file: Path, name: str | None) -> Iterator[type[Scene]]:
     sys.meta_path.insert(sys.meta_path.index(PathFinder), importer)
     sys.path.insert(0, str(file.absolute().parent))
     SVG_HASH_TO_MOB_MAP.clear()  # Manim remembers an SVG file by its name
+    constructors = {kind: vars(kind).get("__init__") for root in (Mobject, Animation) for kind in _family(root)}
     running = running_own_code.set(True)
     try:
         with tempconfig({}), TemporaryDirectory(prefix="seqbayes-") as media, redirect_stdout(sys.stderr):
             if Path("manim.cfg").is_file():
                 config.digest_file("manim.cfg")
             config.media_dir = media  # two renders would race in a shared one
-            yield _scene_in(importer.run(file), file, name)
+            scene = _scene_in(importer.run(file), file, name)
+            if scene.construct is Scene.construct:
+                raise LectureError(f"{file}: the scene {scene.__name__} has no method construct.")
+            yield scene
     except RenderError:
         raise
     except (Exception, SystemExit) as error:
@@ -42,6 +46,19 @@ def own_scene(file: Path, name: str | None) -> Iterator[type[Scene]]:
         sys.path[:] = path
         for module in importer.modules:
             sys.modules.pop(module, None)
+        for kind, constructor in constructors.items():  # Manim's `set_default` replaces them
+            if vars(kind).get("__init__") is constructor:
+                continue
+            if constructor:
+                kind.__init__ = constructor  # type: ignore[misc]
+            else:
+                del kind.__init__  # type: ignore[misc]
+
+
+def _family(kind: type[object]) -> Iterator[type[object]]:
+    yield kind
+    for child in kind.__subclasses__():
+        yield from _family(child)
 
 
 class _FreshLoader(SourceFileLoader):

@@ -14,6 +14,7 @@ from manim import (
     CairoRenderer,
     DefaultSectionType,
     FadeOut,
+    Group,
     Mobject,
     RendererType,
     Scene,
@@ -25,6 +26,7 @@ from manim.utils.exceptions import EndSceneEarlyException
 
 from seqbayes.errors import LectureError
 from seqbayes.lecture.lecture import Lecture
+from seqbayes.lecture.messages import listing
 from seqbayes.lecture.settings.entries import SceneOptions, read_options
 from seqbayes.mobjects.base import LectureMobject
 from seqbayes.mobjects.change import Timing
@@ -74,7 +76,8 @@ class LectureScene(Scene):
         super().__init__(renderer=renderer, **options)
         self.brief: Brief | None = None
         self._step: str | None = None  # of the beat in hand, until `after_beat` has had its turn
-        self._begun = False
+        self._begun = self._hook_acted = False
+        self._plays = 0
         self._seen: set[Mobject] = set()  # what was on stage after the latest play
         self._leaving: list[Mobject] = []
         self._idle: tuple[Animation, ...] = ()
@@ -138,7 +141,7 @@ class LectureScene(Scene):
 
     def until_next_beat(self, *mobjects: Mobject) -> None:
         """These stay to the end of the beat, where a slide then stops. They fade out as the next beat begins."""
-        self._leaving += mobjects
+        self._leaving += Group(*mobjects)
 
     def open(self, *animations: Animation) -> None:
         """The first beat: the chapter's name, which gives way to the animations."""
@@ -167,6 +170,7 @@ class LectureScene(Scene):
         if not self._begun:
             self.next_section()
         super().play(*animations, **options)
+        self._plays += 1
         self._seen = set(self.mobjects)
 
     def tear_down(self) -> None:
@@ -174,6 +178,9 @@ class LectureScene(Scene):
             if not self._begun:
                 self.next_section()
             self._end_beat(last=True)
+        if type(self).after_beat is not LectureScene.after_beat and not self._hook_acted:
+            ids = listing((f"{self._name}.{beat.step}" for beat in self._story.beats), 40)
+            self._story.messages.append(f"after_beat played and added nothing. It was called with: {ids}.")
         if self._idle and isinstance(self.renderer, Recorder):
             idle = self.compile_animations(*self._idle, run_time=8.0, rate_func=linear)
             present: list[Any] = self.get_mobject_family_members()
@@ -194,7 +201,9 @@ class LectureScene(Scene):
             self._seen = set(self.mobjects)
         while (step := self._step) is not None:  # `after_beat` may begin beats of its own
             self._step = None
+            before = self._plays, self.mobjects[:]
             self.after_beat(f"{self._name}.{step}")
+            self._hook_acted |= before != (self._plays, self.mobjects)
         if not self._seen.issuperset(self.mobjects):
             # A second in which to see it. It is no plain pause, which pacing.hold could take away.
             self.play(AnimationGroup(Wait(), introducer=True))

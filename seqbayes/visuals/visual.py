@@ -1,7 +1,7 @@
 """What every visual is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import or_
@@ -17,9 +17,10 @@ from seqbayes.visuals.tween import Level, phase, straight
 class Emphasis(NamedTuple):
     color: Color
     swelling: float = 1.0  # the factor by which it grows about its centre
+    spared: "Visual | None" = None  # what that draws too stays as it is
 
     def toward(self, other: "Emphasis", u: float) -> "Emphasis":
-        return Emphasis(self.color.mixed(other.color, u), straight(self.swelling, other.swelling, u))
+        return Emphasis(self.color.mixed(other.color, u), straight(self.swelling, other.swelling, u), other.spared)
 
 
 _PLAIN = Emphasis(Color(1, 1, 1))
@@ -46,6 +47,11 @@ class Visual(ABC):
         return reduce(or_, [mark.shape.bounds for mark in self.draw()] or [nothing])
 
     @cached_property
+    def shape_keys(self) -> set[Hashable]:
+        """Of what shows in it."""
+        return {mark.shape.key for mark in self.draw() if mark.opacity}
+
+    @cached_property
     def marks(self) -> tuple[Mark, ...]:
         if self.placement.scale <= 0:
             return ()
@@ -57,8 +63,11 @@ class Visual(ABC):
     def _emphasised(self, marks: Iterable[Mark]) -> Iterator[Mark]:
         growth = self.emphasised * (self.emphasis.swelling - 1)
         swollen = Placement(-growth * self.bounds.middle, -growth * self.bounds.waist, 1 + growth)
+        spared = self.emphasis.spared.shape_keys if self.emphasis.spared else ()
         for shape, color, opacity in marks:
-            share = 0 if isinstance(shape, Plate) else self.emphasised  # a plot keeps its backing
+            share = (
+                0 if isinstance(shape, Plate) or shape.key in spared else self.emphasised
+            )  # a plot keeps its backing
             yield Mark(shape.placed(swollen), color.mixed(self.emphasis.color, share), opacity)
 
 
