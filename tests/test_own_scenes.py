@@ -213,6 +213,14 @@ def test_a_stock_scene_takes_captions_and_pacing(own):
     assert np.array_equal(plain[:420], shown[:420]) and shown[420:].any() and not plain[420:].any()
 
 
+@pytest.mark.parametrize("theme", ["dark", "light"])
+@pytest.mark.parametrize("background", ["BLACK", "WHITE"])
+def test_a_caption_can_be_read_on_the_scenes_own_background(own, theme, background):
+    lecture = own(playing(f"self.camera.background_color = {background}", "self.wait()"))
+    picture = still(lecture.vary({"theme": theme, "captions.own.beat-1": "Words"}), "own.beat-1").convert("L")
+    assert np.ptp(picture) > 220
+
+
 def test_a_scene_of_another_shape_is_fitted_and_its_settings_stay_its_own(own):
     Path("manim.cfg").write_text("[CLI]\npixel_width = 600\npixel_height = 600\nbackground_color = WHITE\n")
     lecture = own(playing("self.add(Square(7.8, color=PURE_RED, fill_opacity=1))"))

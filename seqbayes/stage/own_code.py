@@ -50,9 +50,9 @@ def own_scene(file: Path, name: str | None) -> Iterator[type[Scene]]:
             if vars(kind).get("__init__") is constructor:
                 continue
             if constructor:
-                kind.__init__ = constructor  # type: ignore[misc]
+                kind.__init__ = constructor  # type: ignore[method-assign]
             else:
-                del kind.__init__  # type: ignore[misc]
+                del kind.__init__
 
 
 def _family(kind: type[object]) -> Iterator[type[object]]:

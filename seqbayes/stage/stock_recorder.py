@@ -1,10 +1,12 @@
 """Plays any other Manim scene for a film. Manim draws all of it, and its sections are the beats."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from manim import CairoRenderer, Scene, Section
 
+from seqbayes.mobjects.hooks import color_of
 from seqbayes.paint.raster.canvas import Canvas
 from seqbayes.paint.raster.mask import Pixels
 from seqbayes.stage.drawn import FrameCollector
@@ -71,6 +73,9 @@ class StockRecorder(CairoRenderer):
         self._section, story = section, self._timeline.story
         step = story.free_step("" if section.name in ("unnamed", "autocreated") else section.name)
         story.begin(StoryBeat(step, step, starts_slide=True))
+        look, behind = self._timeline.look, sum(color_of(self.camera.background_color))
+        if abs(sum(look.text) - behind) < abs(sum(look.background) - behind):  # as for a light theme on Manim's black
+            self._timeline = replace(self._timeline, look=replace(look, text=look.background, background=look.text))
         swap = self._timeline.lead_in(len(story.beats) - 1)
         self._captions = [swap.cast(frame) for frame in range(swap.frames)] if swap else []
 
