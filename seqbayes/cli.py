@@ -14,7 +14,7 @@ from seqbayes.errors import LectureError, RenderError, tell
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small: threads only cost start-up time
-    gc.set_threshold(50_000)  # else a tenth of the start-up goes on searching Manim's modules for garbage
+    gc.set_threshold(700, 10, 200)  # else a tenth of the start-up goes on searching all of Manim for garbage
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe's encoding may lack a caption's Greek letters
     try:
