@@ -100,11 +100,11 @@ def test_restyling_and_a_succession_of_observations_work_under_a_stock_camera(pr
     plot = DataMobject(problem, truth_shown=0.5)
 
     def construct(scene):
-        scene.play(manim.Succession(Observe(plot), Observe(plot)))
+        scene.play(manim.Succession(Observe(plot), manim.ChangeSpeed(Observe(plot, n=4), {0: 1, 1: 0.5})))
         scene.play(plot.animate.restyle(band_shown=1.0, samples_shown=0.0).scale(0.5))
 
     frames_of(stock(construct))
-    assert (plot.n, plot.visual.x.size, plot.visual.belief) == (2, 2, problem.history[2])
+    assert (plot.n, plot.visual.x.size, plot.visual.belief) == (4, 4, problem.history[4])
     assert (plot.visual.ribbon_shown, plot.visual.samples_shown, plot.visual.truth_shown) == (1, 0, 0.5)
 
 
@@ -150,6 +150,7 @@ DRAWN = [
     "Succession(Observe(weights, data), Observe(weights, data))",
     "Circumscribe(data), Wiggle(weights)",
     "GrowFromCenter(title)",
+    "ChangeSpeed(Observe(weights, data, n=9), {0: 1, 1: 0.5})",
     "self.camera.frame.animate.scale(0.3).move_to(weights)",
     "FadeIn(title, Square())",
     "Observe(data), Group(weights, data).animate.shift(UP)",

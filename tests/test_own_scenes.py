@@ -263,18 +263,23 @@ def test_a_scene_declares_its_options(own, tmp_path):
         Lecture.load()
 
 
-@pytest.mark.parametrize(("before", "same"), [("recap", True), ("predictive", False), ("stock.py", True)])
+@pytest.mark.parametrize(
+    ("before", "same"), [("recap", True), ("predictive", False), ("stock.py", True), ("mixed.py", True)]
+)
 def test_a_scene_knows_the_one_before_and_can_open_on_its_last_picture(own, before, same):
     own(STOCK["shapes"], "stock.py")
+    own(playing("self.play(Create(Square()))", base="LectureScene"), "mixed.py")
     lines = (
         "self.beat(f'{self.previous.name}-{self.previous.has_problem(self.problem)}')",
         "self.add(self.previous.last_picture())",
     )
     lecture = own(playing(*lines, "self.wait()", base="LectureScene")).only(before, "own.py")
+    lecture = lecture.vary({f"captions.{name}.beat-1": "Words" for name in ("stock", "mixed")})
     *_, last, mine = (beat.id for beat in plan(lecture, "l").beats)
     assert mine == f"own.{Path(before).stem}-{same}"
-    pictures = [np.asarray(still(lecture, beat, quality="l"), int)[:425] for beat in (last, mine)]  # above the caption
-    assert np.abs(pictures[0] - pictures[1]).mean() < 0.3
+    theirs, ours = (np.asarray(still(lecture, beat, quality="l"), int) for beat in (last, mine))
+    assert np.abs(theirs - ours)[:425].mean() < 0.3
+    assert before == "recap" or np.ptp(ours[428:], axis=(0, 1)).max() < 3  # no caption; the recap's own words are there
 
 
 def test_sound_is_not_dropped_in_silence(own):

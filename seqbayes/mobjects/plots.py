@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Literal, Self, TypeVar, Unpack
+from typing import Any, Literal, Self, TypeVar, Unpack, cast
 
 from manim import Animation, AnimationGroup, Mobject, config
 from numpy.typing import ArrayLike
@@ -133,6 +133,14 @@ class SampledMobject(PlotMobject[B]):
         return Change(self, lambda visual: replace(visual, draws=replace(visual.draws, turn=visual.draws.turn + 1)))
 
 
+class _Observing(Change[Any]):
+    """Stands for one plot's part in an `Observe` until that begins."""
+
+    def __init__(self, plot: PlotMobject[Any], n: int | None) -> None:
+        super().__init__(plot, unchanged)
+        self.n = n
+
+
 class Observe(AnimationGroup):
     """Take plots to the belief after `n` observations, by default one more than each has seen.
 
@@ -141,13 +149,17 @@ class Observe(AnimationGroup):
     """
 
     def __init__(self, *mobjects: Mobject, n: int | None = None, **timing: Unpack[Timing]) -> None:
+        if parts := [
+            part for part in cast(tuple[object, ...], mobjects) if isinstance(part, _Observing)
+        ]:  # `ChangeSpeed` rebuilds a group
+            mobjects, n = tuple(part.mobject for part in parts), parts[0].n
         families = (mobject.get_family() if isinstance(mobject, Mobject) else [] for mobject in mobjects)
         found = [[member for member in family if isinstance(member, PlotMobject)] for family in families]
         if not (found and all(found)):
             raise TypeError("Observe takes our plots, or groups of them, and then n=NUMBER.")
         plots = list(dict.fromkeys(plot for some in found for plot in some))
         timing.setdefault("run_time", 2.0)
-        super().__init__(*(Change(plot, unchanged) for plot in plots), introducer=True, **timing)
+        super().__init__(*(_Observing(plot, n) for plot in plots), introducer=True, **timing)
         self._plots, self._n = plots, n
         self._stops: list[int] = []
 

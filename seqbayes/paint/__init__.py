@@ -1,1 +1,1 @@
-"""From marks to pixels: shapes, type and a canvas that repaints only what changed."""
+"""Marks: shapes and type in colour, and their rasteriser."""

@@ -35,7 +35,7 @@ class Predecessor:
     """The scene that plays just before."""
 
     _brief: Brief
-    last_picture: Callable[[], Mobject]  # without its caption, unless Manim drew it
+    last_picture: Callable[[], Mobject]  # without its caption
 
     @property
     def name(self) -> str:

@@ -3,7 +3,6 @@
 import logging
 import random
 import re
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -26,7 +25,7 @@ from seqbayes.stage.own_code import own_scene
 from seqbayes.stage.recorder import Recorder
 from seqbayes.stage.scene import LectureScene
 from seqbayes.stage.stock_recorder import StockRecorder
-from seqbayes.story.beat import Beat, DrawnFrames, Quality
+from seqbayes.story.beat import Beat, Quality
 from seqbayes.story.film import Film, check_length
 from seqbayes.story.story import Story, ToldEnough
 from seqbayes.story.timeline import Timeline
@@ -67,7 +66,7 @@ def write_film(
             brief = brief_for(scene, getattr(scene, "lecture", None) or lecture, entry)
             brief = replace(brief, id=_free_id(brief.name, seen), previous=previous, until=only)
             if only is None or only.partition(".")[0] == brief.id:
-                timelines.append(_play(scene, brief, quality, frames, guarded=entry.file is not None))
+                timelines.append(_play(scene, brief, quality, frames, guarded=entry.file is not None)[1])
                 beats += timelines[-1].beats()
         check_length(sum(beat.frames for beat in beats) / quality.fps)
         previous = Predecessor(brief, partial(_last_picture, entry, brief, quality))
@@ -111,7 +110,9 @@ def _ours(name: str) -> Iterator[type[Scene]]:
         config.update(settings)
 
 
-def _play(kind: type[Scene], brief: Brief, quality: Quality, frames: FrameCollector, *, guarded: bool) -> Timeline:
+def _play(
+    kind: type[Scene], brief: Brief, quality: Quality, frames: FrameCollector, *, guarded: bool
+) -> tuple[Scene, Timeline]:
     shape = config.pixel_width / config.pixel_height
     config.update(_FIXED | {"pixel_width": quality.width, "pixel_height": quality.height, "frame_rate": quality.fps})
     if config.renderer != RendererType.CAIRO:
@@ -139,7 +140,7 @@ def _play(kind: type[Scene], brief: Brief, quality: Quality, frames: FrameCollec
     writer = scene.renderer.file_writer
     if writer.includes_sound or writer.subcaptions:
         timeline.story.messages.append(f"{brief.id}: Manim's sounds and subcaptions are not part of the film.")
-    return timeline
+    return scene, timeline
 
 
 def _render(scene: Scene) -> None:
@@ -149,14 +150,13 @@ def _render(scene: Scene) -> None:
 
 def _last_picture(entry: SceneEntry, brief: Brief, quality: Quality) -> Mobject:
     """The scene is played again for it, so that a still of a later scene need not wait for those that nobody asks."""
-    with _loaded(entry) as scene:
-        last = _play(scene, brief, quality, FrameCollector(quality.fps), guarded=entry.file is not None).story.beats[-1]
-    if last.closing is not None:
-        return LectureMobject(group(*last.closing[1:]))
-    drawn = last.steps[-1]
-    assert isinstance(drawn, DrawnFrames)
-    pixels = np.frombuffer(zlib.decompress(drawn.stills[drawn.frames - 1]), np.uint8)
-    return ImageMobject(pixels.reshape(quality.height, quality.width, 4), scale_to_resolution=quality.height)
+    with _loaded(entry) as kind:
+        scene, timeline = _play(kind, brief, quality, FrameCollector(quality.fps), guarded=entry.file is not None)
+        if (closing := timeline.story.beats[-1].closing) is not None:
+            return LectureMobject(group(*closing[1:]))
+        assert isinstance(scene.renderer, Recorder | StockRecorder)
+        pixels = scene.renderer.without_caption(scene)
+    return ImageMobject(pixels, scale_to_resolution=quality.height)
 
 
 def _check_captions(timelines: list[Timeline], beats: list[Beat], unplayed: set[str]) -> None:

@@ -43,7 +43,9 @@ def is_value(mobject: Mobject, *, guarded: bool) -> bool:
 def is_recordable(animation: Animation, *, guarded: bool) -> bool:
     """Asked before it begins."""
     kind = type(animation)
-    if kind in (AnimationGroup, LaggedStart, Observe):
+    if kind is Observe:
+        return all(is_value(part.mobject, guarded=guarded) for part in leaves(animation))  # type: ignore[arg-type]
+    if kind in (AnimationGroup, LaggedStart):
         assert isinstance(animation, AnimationGroup)
         return all(is_recordable(inner, guarded=guarded) for inner in animation.animations)
     if isinstance(animation, Wait):

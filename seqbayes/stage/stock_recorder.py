@@ -65,6 +65,10 @@ class StockRecorder(CairoRenderer):
             self.time += num_frames / self.camera.frame_rate
             self._show(frame, num_frames)
 
+    def without_caption(self, scene: Scene) -> Pixels:
+        """The picture as the scene has left it."""
+        return np.asarray(self._dressed(self._end, ()))
+
     def _follow_sections(self) -> None:
         section = self.file_writer.sections[-1]
         if section is self._section or section.skip_animations:

@@ -17,7 +17,10 @@ _ABANDONED = 600  # seconds after which a half-written file has no writer
 
 
 def cache_folder() -> Path:
-    """Raises RuntimeError if it would lie in a home folder that does not exist."""
+    """Raises RuntimeError if it would lie in a home folder that does not exist.
+
+    All releases share the folder and the suffix, so that trimming also removes what an earlier one left.
+    """
     return Path(os.environ.get("SEQBAYES_CACHE") or user_cache_path("seqbayes")).expanduser() / "pieces"
 
 
