@@ -28,14 +28,16 @@ def cores() -> int:
 
 
 class Pool:
-    """Workers start at once, so that they load while the lecture is planned. Leaving the `with` ends them at once."""
+    """Workers load on the spare cores while the lecture is planned; the rest start if there is work for them.
+
+    Leaving the `with` ends them at once.
+    """
 
     def __init__(self, jobs: int) -> None:
-        self._workers = [_start() for _ in range(jobs)]
-        self._threads = ThreadPoolExecutor(jobs)
+        self._jobs, self._threads = jobs, ThreadPoolExecutor(jobs)
+        self._workers: list[subprocess.Popen[bytes]] = []
         self._idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
-        for worker in self._workers:
-            self._idle.put(worker)
+        self._grow_to(cores() - 1)
 
     def __enter__(self) -> Self:
         return self
@@ -51,10 +53,16 @@ class Pool:
 
     def encode(self, chunks: Mapping[str, Chunk]) -> Iterator[tuple[str, list[bytes]]]:
         """Yield each key with its packets as it is finished."""
+        self._grow_to(len(chunks))
         longest_first = sorted(chunks, key=lambda key: -chunks[key].moving)
         # Only `as_completed` holds the futures, and it lets go of each as it is yielded.
         for future in as_completed({self._threads.submit(self._run, key, chunks[key]) for key in longest_first}):
             yield future.result()
+
+    def _grow_to(self, count: int) -> None:
+        while len(self._workers) < min(count, self._jobs):
+            self._workers.append(_start())
+            self._idle.put(self._workers[-1])
 
     def _run(self, key: str, chunk: Chunk) -> tuple[str, list[bytes]]:
         worker = self._idle.get()
