@@ -1,59 +1,131 @@
 """The predictive ribbon, and its variance sinking to the noise, after PRML figures 3.8 and 3.9."""
 
+from dataclasses import replace
+from functools import cached_property
+
 import numpy as np
-from manim import FadeIn, FadeOut
+from manim import Animation, FadeIn, FadeOut
 from scipy.special import erf
 
 from seqbayes.mobjects import Observe
+from seqbayes.passages.cutting import Cutting
+from seqbayes.passages.stacking import stack_the_basis
 from seqbayes.sets.prediction_plots import PredictionPlots
-from seqbayes.stage.scene import LectureScene
+from seqbayes.stage.scene import LectureScene, SceneOptions
 from seqbayes.story import findings
 from seqbayes.story.schedule import Arrival
-from seqbayes.wording.phrase import number
+from seqbayes.story.step import telling_step
+from seqbayes.visuals.belief_view import Draws
+from seqbayes.wording.phrase import Phrase, number
+from seqbayes.wording.words import Value
 
 
 class Predictive(LectureScene):
     scene_name = "predictive"
 
-    def construct(self) -> None:
-        self.plots = PredictionPlots(self)
-        self.data, self.variance = self.plots.data, self.plots.variance
-        self.surprised = False
+    class Options(SceneOptions):
+        short: bool = False  # only the ribbon and its variance, as the observations arrive
 
-        self.the_basis()
-        self.the_ribbon()
+    @cached_property
+    def heading(self) -> Phrase:
+        return self.words("predictive-again") if self.again else super().heading
+
+    @property
+    def again(self) -> bool:
+        """Whether it follows a proof about another basis."""
+        proved = self.previous is not None and self.previous.name == "proof"
+        return bool(
+            self.previous and proved and self.previous.model.basis != self.model.basis and self.model.basis.size > 2
+        )
+
+    def construct(self) -> None:
+        short = self.options.short
+        self.plots = plots = PredictionPlots(self, 0 if short else telling_step(self.problem).n, wide=short)
+        self.data, self.variance, self.dressing = plots.data, plots.variance, plots.dressing
+        self.surprised = self.pinched = False
+
+        self.the_bundle()
+        if short:
+            self.the_ribbon_at_once()
+        else:
+            cutting = Cutting(self, plots)
+            cutting.the_bell()
+            cutting.the_ribbon(self.ribbon_words)
+            cutting.the_shadow()
         self.the_variance()
-        for arrival in self.arrivals:
-            self.observe(arrival)
+        if self.problem.n:
+            self.replay()
         self.the_slice()
         self.the_verdict()
 
-    def the_basis(self) -> None:
-        plots, size = self.plots, self.problem.prior.size
-        self.open(FadeIn(plots.basis, plots.model))
-        self.beat("basis", case="one" if size == 1 else "", size=size)
-        self.play(plots.basis.draw_functions(), run_time=2.0)
-        self.wait(1.0)
+    def the_bundle(self) -> None:
+        plots, data, dressing, n = self.plots, self.data, self.dressing, self.data.n
+        alone = self.options.short or plots.shadow.heights
+        self.beside = [] if alone else [plots.shadow]
+        if alone:
+            data.glide(self.layout.plots).at_once()
+        stage = [data, *self.beside, dressing.count, *(() if alone else plots.titles)]
+        if self.follows("update", directly=True) or dressing.form != "any":
+            self.carry_on(*stage)
+            self.beat("basis", case=f"known-{dressing.form}", size=self.problem.prior.size)
+            self.play(
+                dressing.say("weighted-sum" if dressing.form == "any" else f"features-{dressing.form}"),
+                FadeIn(dressing.model, *dressing.constants),
+            )
+        else:
+            weights = (
+                self.problem.history[-1].mean
+                if self.problem.n
+                else Draws(self.settings.seed, 1).weights(self.problem.prior)[0]
+            )
+            stack_the_basis(self, dressing, weights, "again" if self.again else "")
+        rewound = self.follows("update") and 0 < n < self.problem.n
+        case = "outside" if data.visual.misses_samples else "rewound" if rewound else "after" if n else ""
+        self.beat("samples", case=case if self.settings.view.curves else "bare", n=n)
+        if new := [
+            mobject for mobject in (*stage, dressing.model, *dressing.constants) if mobject not in self.mobjects
+        ]:
+            self.play(FadeIn(*new), run_time=0.6)
+        self.play(dressing.say(None), run_time=0.4)
 
-    def the_ribbon(self) -> None:
-        plots, data, view = self.plots, self.data, self.settings.view
-        share = number(100 * float(erf(view.band / 2**0.5)), 2 if view.band < 2.5 else 4)
-        case = "outside" if data.visual.misses_samples else ""
-        self.beat("samples" if view.curves else "band", case=case, slide=True, width=view.band, share=share)
-        self.play(FadeOut(plots.basis, plots.model), run_time=0.4)
-        data.samples.set_opacity(0.5)
-        data.truth.set_opacity(1)
-        self.variance.curve.set_opacity(0)
-        self.play(FadeIn(data, self.variance, plots.count, plots.data_legend()), run_time=0.6)
-        if view.curves:
-            self.beat("band", width=view.band, share=share)
-        self.play(FadeIn(data.ribbon))
+    @property
+    def ribbon_words(self) -> dict[str, Value]:
+        sds = self.settings.view.band
+        return {"width": sds, "share": number(100 * float(erf(sds / 2**0.5)), 2 if sds < 2.5 else 4)}
+
+    def the_ribbon_at_once(self) -> None:
+        self.beat("band", case="short", **self.ribbon_words)
+        self.plots.legend = self.plots.data_legend(truth=True)
+        self.play(
+            FadeIn(self.data.ribbon, self.data.truth, self.plots.legend), self.data.samples.animate.set_opacity(0.5)
+        )
 
     def the_variance(self) -> None:
-        self.beat("variance")
-        self.legend = self.plots.variance_legend()
-        law = self.plots.law("var0 = noise + phi.l ^T S0 phi.r")
-        self.play(FadeIn(law, self.legend, self.variance.curve), run_time=0.8)
+        plots, variance, short = self.plots, self.variance, self.options.short
+        self.beat("variance", slide=True)
+        self.play(self.data.glide(plots.upper, x_numbered=False), run_time=0.9)
+        variance.parts_at_cursor.set_opacity(float(not short))
+        law = self.dressing.say("law-short" if short else "law")
+        self.play(FadeIn(variance), law)
+        if not short:
+            self.wait(2.0)
+            plots.go(plots.cut, run_time=2.5)
+
+    def replay(self) -> None:
+        plots, data, variance, shadow = self.plots, self.data, self.variance, self.plots.shadow
+        self.beliefs = [data, variance, *([] if self.options.short else [shadow])]
+        if not self.options.short:
+            self.beat("replay", slide=True)
+            marks = data.cursor, data.doubt, variance.parts_at_cursor, shadow.ruler, shadow.reading
+            self.play(FadeOut(*marks), run_time=0.4)
+            usual = replace(data.panel, y=self.plotter.data_space(data.panel.box).panel.y)
+            zooms = data.zoom(usual), variance.zoom(plots.variance_view(0)), shadow.frame(self.problem.prior)
+            self.play(*zooms, run_time=0.9)
+            self.play(Observe(*self.beliefs, n=0), self.dressing.count.count_to(0), run_time=1.6)
+            legend, plots.legend = plots.legend, plots.data_legend(truth=True)
+            self.play(FadeIn(data.truth), legend.swap_for(plots.legend.visual), run_time=0.5)
+        for arrival in self.arrivals:
+            self.observe(arrival)
 
     def observe(self, arrival: Arrival) -> None:
         problem, data, variance, x = self.problem, self.data, self.variance, self.problem.x[arrival.new]
@@ -61,17 +133,26 @@ class Predictive(LectureScene):
         self.surprised |= outlier
         slow, pull = arrival.pace == "slow" or outlier, findings.pull(problem, problem.history[arrival.seen], x[0])
         case = self.answer_to_outlier(arrival.seen, pull) if outlier else self.effect_of(arrival)
-        self.beat("observe", arrival.stop, case=case, slide=not arrival.seen or outlier, share=number(100 * pull, 2))
+        self.beat("observe", arrival.stop, case=case, slide=outlier, share=number(100 * pull, 2))
+        if arrival.seen:
+            self.play(data.settle(), variance.settle(), run_time=0.35)
 
         variance.gap.set_opacity(0.4)
-        count = self.plots.count.count_to(arrival.stop)
+        count = self.dressing.count.count_to(arrival.stop)
         self.play(data.drop(arrival), variance.expect(arrival), count, run_time=0.9 if slow else 0.45)
-        self.play(Observe(data, variance), run_time=1.8 if slow else 1.0)
+        self.play(Observe(*self.beliefs), run_time=1.8 if slow else 1.0)
         self.wait(2.5 if outlier else 0.6 if slow else 0.1)
-        self.play(data.settle(), variance.settle(), run_time=0.35)
-        if closer := self.plots.closer_view():
-            self.beat("zoom", arrival.stop)
-            self.play(variance.zoom(closer), run_time=1.4)
+        self.keep_in_view(arrival.stop)
+
+    def keep_in_view(self, n: int) -> None:
+        shadow, belief, closer = self.plots.shadow, self.problem.history[n], self.plots.closer_view()
+        zooms: list[Animation] = [self.variance.zoom(closer)] if closer else []
+        if shadow in self.beliefs and (closer or not shadow.shows(belief)):
+            zooms.append(shadow.frame(belief))
+        if zooms:
+            self.beat("zoom", n, case="" if closer else "follow")
+            self.play(self.data.settle(), self.variance.settle(), run_time=0.35)
+            self.play(*zooms, run_time=1.4)
 
     def effect_of(self, arrival: Arrival) -> str:
         """What these observations do to the variance."""
@@ -80,6 +161,14 @@ class Predictive(LectureScene):
             return "slight"
         if arrival.pace == "batch":
             return "batch"
+        if (
+            arrival.seen
+            and not self.pinched
+            and self.options.short
+            and findings.pinches(self.problem, arrival.stop, grid)
+        ):
+            self.pinched = True
+            return "pinch"
         return "first" if not arrival.seen else ""
 
     def answer_to_outlier(self, seen: int, pull: float) -> str:
@@ -89,24 +178,28 @@ class Predictive(LectureScene):
         return "outlier" if pull**2 > findings.VISIBLE else "outlier-steady"
 
     def the_slice(self) -> None:
-        data, variance = self.data, self.variance
+        plots, data, variance, final = self.plots, self.data, self.variance, self.problem.history[-1]
         self.beat("slice", slide=True)
-        inner = variance.panel.grid[40:-40]
-        variances = self.model.variance(self.problem.history[-1], inner)
-        stated = self.settings.view.slice_at
-        start = float(inner[np.argmin(variances)])
-        stop = float(inner[np.argmax(variances)] if stated is None else np.clip(stated, *variance.panel.x.range))
-        numbers = self.plots.readout()
-        for plot in (data, variance, numbers):
-            plot.move_cursor(start).at_once()
-        self.play(FadeOut(self.legend), run_time=0.3)
-        self.play(FadeIn(data.cursor, variance.parts_at_cursor, numbers), run_time=0.6)
+        x = np.linspace(*plots.sweep, 200)[12:-12]
+        variances, stated = self.model.variance(final, x), self.settings.view.slice_at
+        interest = findings.misses(self.problem, x) if findings.blame(self.problem) else variances
+        stop = float(x[np.argmax(interest)] if stated is None else np.clip(stated, *variance.panel.x.range))
+        marks = data.cursor, data.spread, variance.parts_at_cursor
+        self.play(data.settle(), variance.settle(), self.dressing.say(None), FadeOut(*marks, data.doubt), run_time=0.4)
+        numbers = plots.readout(self.layout.header._replace(top=80))
+        start = float(x[np.argmin(variances)])
+        self.play(*plots.move_cursor(start), run_time=0.3)
+        plots.place_cursor(start)
+        self.play(FadeIn(*marks, numbers), run_time=0.6)
         self.wait(1.5)
-        self.play(data.move_cursor(stop), variance.move_cursor(stop), numbers.move_cursor(stop), run_time=2.5)
+        plots.go(stop, run_time=2.5)
         self.wait(1.0)
 
     def the_verdict(self) -> None:
         cases = {"model": "wrong", "prior": "held", "unknown": "missed", None: "surprised" if self.surprised else ""}
         self.beat("end", case=cases[findings.blame(self.problem)])
         self.wait(3.0)
+        if self.problem.n and not (self.options.short or self.follows("proof")):
+            self.beat("always")
+            self.wait(4.0)
         self.loop(self.data.wander())

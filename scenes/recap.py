@@ -1,20 +1,26 @@
-"""The lecture in one frame: three pictures, each with its formula and its moral."""
+"""The lecture in one frame: three pictures, each with its formulas and its moral."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
-from manim import Mobject
+from manim import FadeIn, Mobject
 
 from seqbayes.mobjects import DataMobject, Observe, VarianceMobject, WeightMobject
-from seqbayes.paint.geometry import Box
+from seqbayes.paint.geometry import UNIT, Box
+from seqbayes.sets.blackboard import Blackboard
 from seqbayes.stage.scene import LectureScene
-from seqbayes.story.schedule import Arrival
-from seqbayes.visuals.framing import extent, telling_step
+from seqbayes.story.step import telling_step
+from seqbayes.visuals.framing import extent
 
 LESSONS = {
-    "recap-update": "S1 ^-1.a = S0 ^-1.b + beta new.a new.b ^T",
-    "recap-predictive": "var0 = noise + phi.l ^T S0 phi.r",
-    "recap-proof": "var1 <= var0",
+    "recap-update": (
+        "S1 ^-1.a = S0 ^-1.b + beta new.a new.b ^T",
+        "m1 = m0 + beta S1 new surprise",
+        "surprise = t_new - m0 ^T new & new.b =.b phi_at_new",
+    ),
+    "recap-predictive": ("mu0 = m0 ^T phi", "var0 = noise + phi.l ^T S0 phi.r"),
+    "recap-proof": ("var1 <= var0", "var1 = var0 <=> phi ^T S0 new =.b 0"),
 }
 
 
@@ -22,36 +28,39 @@ class Recap(LectureScene):
     scene_name = "recap"
 
     def construct(self) -> None:
-        seen = telling_step(self.problem)
-        self.step = Arrival(seen, min(seen + 1, self.problem.n))
-        self.add(self.paragraph(self.heading, self.layout.heading, 64))
+        self.step = telling_step(self.problem)
         pictures: list[Callable[[Box], Mobject]] = [self.the_update, self.the_prediction, self.the_gap]
-        for (top, area, bottom), picture, (moral, law) in zip(
+        cards = []
+        for (top, area, bottom), picture, (moral, laws) in zip(
             self.layout.cards(3), pictures, LESSONS.items(), strict=True
         ):
-            self.add(picture(area), self.formula(law, top, 40), self.paragraph(self.words(moral), bottom, 38))
-        self.beat("summary")
-        self.wait(9.0)
+            board, y = Blackboard(self, bottom), (self.layout.frame.waist - bottom.top - 40) / UNIT
+            lines = (board.line(law, y - 0.52 * row, 36, "centre") for row, law in enumerate(laws))
+            cards.append([picture(area), self.paragraph(self.words(moral), top, 36), *lines])
+        self.dissolve("summary", self.paragraph(self.heading, self.layout.heading._replace(bottom=130), 60))
+        for card in cards:
+            self.play(FadeIn(*card), run_time=0.8)
+            self.wait(5.0)
 
     def the_update(self, area: Box) -> WeightMobject:
-        shown, (before, after) = self.plotter.shown, (self.problem.history[n] for n in self.step[:2])
-        near = np.clip(extent(before, shown, 2.4), *extent(after, shown, 8.0))
-        weights = WeightMobject(self.problem, self.step.stop, area=area, covering=[extent(after, shown, 2.6), near])
+        step, shown = self.step, self.plotter.shown
+        near = np.clip(extent(step.before, shown, 1.3), *extent(step.after, shown, 8.0))
+        weights = WeightMobject(step.problem, step.n + 1, area=area, covering=[extent(step.after, shown, 2.2), near])
         weights.samples.set_opacity(0)
-        weights.show_outline(before).at_once()
-        weights.show_likelihood(self.step).at_once()
+        weights.show_outline(step.before).at_once()
+        weights.show_likelihood(step.arrival).at_once()
         return weights
 
     def the_prediction(self, area: Box) -> DataMobject:
-        data = DataMobject(self.problem, self.step.seen, area=area)
-        data.samples.set_opacity(0)
-        data.ribbon.set_opacity(1)
-        data.recolor("prior").at_once()
+        data = DataMobject(self.step.problem, self.step.n, area=area, samples_shown=0.0, band_shown=1.0)
+        data.visual = replace(data.visual, hypothetical=self.step.hypothetical)
+        for change in (data.show_outline(), data.drop(self.step.arrival), Observe(data)):
+            change.at_once()
         return data
 
     def the_gap(self, area: Box) -> VarianceMobject:
-        variance = VarianceMobject(self.problem, self.step.seen, area=area)
-        variance.expect(self.step, marked=False).at_once()
-        variance.gap.set_opacity(1)
+        variance = VarianceMobject(self.step.problem, self.step.n, area=area)
+        variance.expect(self.step.arrival, marked=False).at_once()
+        variance.gap.set_opacity(0.55)
         Observe(variance).at_once()
         return variance

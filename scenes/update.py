@@ -4,8 +4,12 @@ import numpy as np
 from manim import Animation, FadeIn, FadeOut
 
 from seqbayes.mobjects import Observe
+from seqbayes.passages.introducing import Introduction
+from seqbayes.passages.multiplying import multiply_at_three_dots
+from seqbayes.passages.working import work_the_update
+from seqbayes.sets.dressing import Detour
 from seqbayes.sets.two_spaces import TwoSpaces
-from seqbayes.stage.scene import LectureScene, Playable
+from seqbayes.stage.scene import LectureScene, Playable, SceneOptions
 from seqbayes.story import findings
 from seqbayes.story.schedule import Arrival
 from seqbayes.visuals.framing import in_view
@@ -13,22 +17,31 @@ from seqbayes.visuals.panel import Panel
 from seqbayes.wording.answer import straight_line
 
 BACKGROUND = 0.4  # the opacity of the belief while the eye should be elsewhere
+PILED = 6  # the most single bands of a batch that are shown
 
 
 class Update(LectureScene):
     scene_name = "update"
 
-    def construct(self) -> None:
-        self.spaces = TwoSpaces(self)
-        self.weights, self.data, self.rule = self.spaces.weights, self.spaces.data, self.spaces.rule
-        self.case = "many" if self.spaces.hidden else "one" if self.problem.prior.size == 1 else ""
-        self.band_and_prior_shown = False
+    class Options(SceneOptions):
+        short: bool = False  # for viewers who know the symbols and the sums
 
-        self.a_point_is_a_function()
-        self.the_prior()
+    def construct(self) -> None:
+        self.spaces = spaces = TwoSpaces(self)
+        self.weights, self.data, self.rule = spaces.weights, spaces.data, spaces.rule
+        self.case = "many" if spaces.hidden else "one" if self.problem.prior.size == 1 else ""
+        self.band_and_prior_shown = False
+        self.detour: Detour | None = None
+        self.introduction = introduction = Introduction(self, spaces, self.case)
+
+        introduction.a_dot_is_a_function()
+        if not self.options.short:
+            introduction.a_measurement()
+        introduction.the_prior(in_symbols=not self.options.short)
         for arrival in self.arrivals:
             if 0 < arrival.seen <= self.settings.pacing.slow:
-                self.beat("relabel", arrival.seen, case="first" if arrival.seen == 1 else "", slide=arrival.seen == 1)
+                self.beat("relabel", arrival.seen, case="first" if arrival.seen == 1 else "", slide=True)
+                self.return_from_the_board()
                 self.posterior_becomes_prior(arrival, run_time=1.5)
             self.keep_in_view(arrival)
             if arrival.pace == "slow":
@@ -37,68 +50,40 @@ class Update(LectureScene):
                 self.observe_briskly(arrival)
         self.the_end()
 
-    def a_point_is_a_function(self) -> None:
-        spaces, weights, data = self.spaces, self.weights, self.data
-        start, *stops = spaces.tour()
-        weights.zoom(spaces.tour_view(start, stops)).at_once()
-        for layer in (weights.density, weights.samples, data.samples):
-            layer.set_opacity(0)
-        spaces.place_probe(start)
-        if spaces.hidden:
-            basis = spaces.basis()
-            self.open(FadeIn(basis, weights, spaces.weight_title, spaces.summary))
-            a, b = (self.words.symbols["weight"].indexed(j) for j in spaces.shown)
-            self.beat("basis", size=self.problem.prior.size, a=a, b=b)
-            self.play(basis.draw_functions(), run_time=2)
-            self.wait(1.5)
-            self.beat("point", case="many", slide=True)
-            self.play(FadeOut(basis), run_time=0.3)
-            self.play(FadeIn(data, spaces.data_title), run_time=0.3)
-        else:
-            self.open(FadeIn(weights, data, spaces.weight_title, spaces.data_title, spaces.summary))
-            self.beat("point", case="line" if spaces.form == "line" else "")
-        self.play(FadeIn(*spaces.probes), run_time=0.5)
-        for stop in stops:
-            self.play(*spaces.move_probe(stop), run_time=1.1)
-        self.wait(0.5)
-
-    def the_prior(self) -> None:
-        spaces, weights, data = self.spaces, self.weights, self.data
-        self.beat("prior", case=self.case if spaces.sees_belief(0) else "outside", slide=True)
-        self.play(FadeOut(*spaces.probes), run_time=0.4)
-        appear = FadeIn(weights.density, self.rule, spaces.count, *spaces.bars)
-        self.play(appear, self.rule.light("prior"), spaces.contour_legend(), run_time=1.2)
-        if weights.panel is not spaces.home:
-            spaces.zoom(spaces.home)
-        self.picks = spaces.picks() if self.settings.view.curves else ()
-        if not self.settings.view.curves:
-            return
-        self.beat("samples", case="outside" if data.visual.misses_samples else self.case, size=self.problem.prior.size)
-        self.play(FadeIn(weights.samples), run_time=0.7)
-        self.play(FadeIn(data.samples), spaces.data_legend("thin", "muted", "samples"), run_time=0.9)
-        for sample in self.picks:
-            self.play(weights.pick(sample), data.pick(sample), run_time=0.4)
-            self.wait(0.5)
-
     def observe_slowly(self, arrival: Arrival) -> None:
-        weights, data, n = self.weights, self.data, arrival.stop
+        weights, data, n, area = self.weights, self.data, arrival.stop, self.data.panel.box
         band = weights.likelihood(arrival)
         seen = in_view(data.panel, np.array([self.problem.x[n - 1], self.problem.t[n - 1]]))
-        self.beat("arrive", n, case="outside" if not seen else "first" if n == 1 else "", slide=True, n=n)
+        self.beat("arrive", n, case="outside" if not seen else "first" if n == 1 else "", slide=n == 1, n=n)
         self.arrive(arrival, run_time=1.0)
-        says_something = len(band.normals) > 0
-        if not says_something:
+        if not len(band.normals):
             self.beat("band", n, case="flat")
         elif n == 1:
             self.first_band(arrival)
+            if not self.options.short:
+                self.introduction.the_features(band)
+                multiply_at_three_dots(self, self.spaces)
         else:
             self.beat("band", n, case=self.case if self.spaces.sees_band(band) else "outside")
             self.show_band(arrival, run_time=1.2)
-        self.beat("posterior", n, case=self.effect_of(n), slide=n == 1)
-        if n == 1 and says_something:
-            self.play(FadeIn(weights.density, weights.samples, data.samples), self.rule.light("prior"), run_time=0.7)
-        self.absorb(arrival, run_time=3.0)
+        self.beat("posterior", n, case=self.effect_of(n), slide=True)
+        if n == 1:
+            self.play(data.glide(area), FadeIn(weights.density, weights.samples, data.samples), run_time=0.9)
+            self.bring_the_rule()
+        self.absorb(run_time=3.0)
         self.wait(1.0)
+        # On the second point if it can be: with a prior mean of zero, the first would suggest false rules.
+        if n == min(2, self.settings.pacing.slow, self.problem.n) and not self.options.short:
+            self.detour = work_the_update(self, self.spaces, arrival)
+
+    def bring_the_rule(self) -> None:
+        self.play(self.spaces.dressing.say(None), run_time=0.3)
+        self.play(FadeIn(self.rule), self.rule.light("prior"), self.rule.light("likelihood"), run_time=0.6)
+
+    def return_from_the_board(self) -> None:
+        if self.detour:
+            self.detour.end(FadeOut(*self.spaces.probes), FadeIn(self.weights.samples, self.data.samples))
+            self.detour = None
 
     def effect_of(self, n: int) -> str:
         """What the nth observation does to the belief."""
@@ -130,7 +115,6 @@ class Update(LectureScene):
         self.play(
             weights.show_likelihood(arrival, noise=False),
             FadeOut(weights.track),
-            self.rule.light("likelihood"),
             *self.set_prior_aside(),
             run_time=0.5,
         )
@@ -149,23 +133,36 @@ class Update(LectureScene):
             self.weights.density.animate.set_opacity(BACKGROUND),
             self.weights.samples.animate.set_opacity(BACKGROUND / 2),
             self.data.samples.animate.set_opacity(BACKGROUND / 2),
-            self.rule.unlight("prior"),
         ]
 
     def observe_briskly(self, arrival: Arrival) -> None:
         first_of_its_pace = next(a for a in self.arrivals if a.pace == arrival.pace) is arrival
-        self.beat("observe" if arrival.pace == "brisk" else "batch", arrival.stop, slide=first_of_its_pace)
+        piles = first_of_its_pace and arrival.pace == "batch" and not self.options.short
+        if piles:
+            self.beat("pile", case="" if arrival.stop - arrival.seen <= PILED else "some", slide=True, count=PILED)
+        else:
+            self.beat("observe" if arrival.pace == "brisk" else "batch", arrival.stop, slide=first_of_its_pace)
+        if not arrival.seen:
+            self.bring_the_rule()
         if arrival.seen > self.settings.pacing.slow:
             self.posterior_becomes_prior(arrival, run_time=0.6)
         self.arrive(arrival, run_time=0.5)
-        self.show_band(arrival, run_time=0.4)
-        self.absorb(arrival, run_time=1.2)
+        if piles:
+            self.pile_up(arrival)
+        else:
+            self.show_band(arrival, run_time=0.4)
+        self.absorb(run_time=1.2)
         self.wait(0.2)
 
+    def pile_up(self, arrival: Arrival) -> None:
+        weights = self.weights
+        self.play(weights.pile_up(arrival, PILED), self.rule.light("likelihood"), run_time=3.0)
+        self.beat("batch", arrival.stop)
+        self.play(weights.show_likelihood(arrival), weights.pile.animate.set_opacity(0.25), run_time=1.8)
+        self.wait(1.0)
+
     def arrive(self, arrival: Arrival, run_time: float) -> None:
-        if self.picks and not arrival.seen:
-            self.play(FadeOut(self.weights.picks, self.data.picks), run_time=0.4)
-        self.play(self.data.drop(arrival), self.spaces.count.count_to(arrival.stop), run_time=run_time)
+        self.play(self.data.drop(arrival), self.spaces.dressing.count.count_to(arrival.stop), run_time=run_time)
 
     def show_band(self, arrival: Arrival, run_time: float) -> None:
         self.play(
@@ -175,11 +172,10 @@ class Update(LectureScene):
             run_time=run_time,
         )
 
-    def absorb(self, arrival: Arrival, run_time: float) -> None:
+    def absorb(self, run_time: float) -> None:
         """The prior stays behind as an outline."""
-        legend = [] if arrival.seen else [self.spaces.outline_legend()]
-        morph = Observe(*self.spaces.plots)
-        self.play(self.weights.show_outline(), morph, self.rule.light("posterior"), *legend, run_time=run_time)
+        morph, legend = Observe(*self.spaces.plots), self.spaces.weight_legend(outline=True)
+        self.play(self.weights.show_outline(), morph, self.rule.light("posterior"), legend, run_time=run_time)
         self.band_and_prior_shown = True
 
     def posterior_becomes_prior(self, arrival: Arrival, run_time: float) -> None:
@@ -189,7 +185,8 @@ class Update(LectureScene):
     def put_away(self) -> list[Animation]:
         """The band and the old prior leave, and the newest points join the others."""
         self.band_and_prior_shown = False
-        return [FadeOut(self.weights.band), FadeOut(self.weights.outline), self.data.settle()]
+        weights = self.weights
+        return [FadeOut(weights.band, weights.pile, weights.outline), self.spaces.weight_legend(), self.data.settle()]
 
     def keep_in_view(self, arrival: Arrival) -> None:
         spaces, band = self.spaces, self.weights.likelihood(arrival)
@@ -208,23 +205,26 @@ class Update(LectureScene):
 
     def settle(self) -> None:
         """Leave the posterior on its own."""
+        self.return_from_the_board()
         if self.band_and_prior_shown:
             self.play(*self.put_away(), self.rule.unlight("likelihood"), self.rule.unlight("prior"), run_time=0.4)
 
     def the_end(self) -> None:
         spaces, problem, n = self.spaces, self.problem, self.problem.n
         truth = [] if problem.truth_weights is None else [problem.truth_weights[list(spaces.shown)]]
+        if self.detour:
+            self.beat("back", slide=True)
+            self.settle()
         self.zoom(spaces.better_view(n, n, truth), n)
         if self.one_x(n) and findings.pins_down(problem, problem.x[0]):
             self.beat("end", case="repeated", slide=True)
             self.settle()
-            self.play(self.weights.show_outline(problem.prior), spaces.outline_legend())
+            self.play(self.weights.show_outline(problem.prior), spaces.weight_legend(outline=True))
             self.band_and_prior_shown = True
             self.wait(2.0)
         elif not problem.truth:
             self.beat("end", case="" if n else "empty", slide=True)
             self.settle()
-            self.play(spaces.contour_legend(), run_time=0.4)
         if problem.truth:
             given = self.settings.data.points is not None or self.settings.data.file is not None
             case = "inexpressible" if not truth else "outside" if not spaces.sees(truth[0]) else "given" * given
@@ -232,10 +232,9 @@ class Update(LectureScene):
             self.settle()
             self.play(
                 FadeIn(self.weights.truth, self.data.truth, *(bars.truth for bars in spaces.bars)),
-                spaces.contour_legend(),
                 spaces.data_legend("dashed", "truth", "truth"),
             )
-        if spaces.form == "line" and n:
+        if spaces.dressing.form == "line" and n:
             self.the_answer()
         self.wait(2.0)
         self.loop(self.weights.wander(), self.data.wander())

@@ -30,6 +30,10 @@ class Prediction:
     def variance(self, x: ArrayLike) -> Array:
         return self.model.variance(self.belief, x)
 
+    def doubt(self, x: ArrayLike) -> Array:
+        """The standard deviation of y(x): the spread that is not noise."""
+        return np.asarray(self.model.t_scale.unit * np.sqrt(self.belief.function_variance(self.model.features(x))))
+
     def edges(self, x: ArrayLike, sds: float) -> Array:
         """The upper and lower end, as two rows, of the interval that is as probable as ± `sds` is for a Gaussian."""
         reach = sds * np.sqrt(self.variance(x))

@@ -10,7 +10,7 @@ from running import run
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [  # lowest first
-    *("errors resources", "lecture", "paint", "wording", "visuals", "story", "mobjects", "stage", "sets"),
+    *("errors resources", "lecture", "paint", "wording", "visuals", "story", "mobjects", "stage", "sets", "passages"),
     *("export", "video", "api watching", "__init__", "commands", "cli", "__main__"),
 ]
 RANK = {part: rank for rank, layer in enumerate(LAYERS) for part in layer.split()}
@@ -53,7 +53,7 @@ def test_no_layer_imports_a_higher_one_or_a_scene():
         own = Path(source).with_suffix("").parts[1]
         allowed = {part for part, rank in RANK.items() if rank <= RANK[own]}
         if own in ("export", "video"):  # they never wait for Manim
-            allowed -= {"mobjects", "stage", "sets"}
+            allowed -= {"mobjects", "stage", "sets", "passages"}
         if own == "export":  # it reads the finished film
             allowed -= {"paint", "wording", "visuals", "story"}
         faults += [(source, part) for part in parts(source) - allowed]
@@ -66,9 +66,9 @@ def test_a_scene_stands_on_the_package_and_never_on_another_scene(source):
     assert "scenes" not in parts(source)
 
 
-def test_manim_is_imported_in_three_layers():
+def test_manim_is_imported_in_four_layers():
     users = {Path(source).parts[1] for source in sources("seqbayes") if "manim" in libraries(source)}
-    assert users == {"mobjects", "stage", "sets"}
+    assert users == {"mobjects", "stage", "sets", "passages"}
 
 
 def test_shapes_and_visuals_know_no_rasteriser():

@@ -30,6 +30,7 @@ from seqbayes_core.linalg import frozen
 
 Reader = Callable[[DataSettings], Observations]
 _PRIOR_RATIO = 30
+_SORTED = 'The rows are sorted by x, so the first points all arrive at one edge. Try data.order = "spread".'
 _UNSCALED = (
     "Since the lecture states a prior for these points, they are not scaled, and alpha is in their own units. "
     "Set model.standardize = true to scale them."
@@ -44,6 +45,8 @@ def build_problem(layer: Layer, read: Reader, *, with_variants: bool = False) ->
         base = _problem(layer, settings, seen, settings.data.order)
         if has_far_points(stated) and base.alpha and not (base.standardized or states(stated, "model.standardize")):
             base = replace(base, messages=(*base.messages, _UNSCALED))
+        if settings.data.file and not states(stated, "data.order") and _starts_at_one_edge(base):
+            base = replace(base, messages=(*base.messages, _SORTED))
         if not with_variants:
             return base
         variants = []
@@ -51,6 +54,12 @@ def build_problem(layer: Layer, read: Reader, *, with_variants: bool = False) ->
             with within(f"variant {number}"):
                 variants.append(_variant(base, layer, with_units(flatten(table)), seen))
     return replace(base, variants=tuple(variants))
+
+
+def _starts_at_one_edge(problem: Problem) -> bool:
+    """Whether the observations are sorted, and the first few cover under a third of their range."""
+    x, steps = problem.x, np.diff(problem.x)
+    return x.size > 8 and bool((steps >= 0).all() or (steps <= 0).all()) and 3 * np.ptp(x[:4]) < np.ptp(x)
 
 
 def _settings(layer: Layer) -> Settings:

@@ -11,6 +11,7 @@ from seqbayes.lecture.truth import Truth
 from seqbayes_core import Array
 
 DEFAULT_NOISE_SD = 0.2
+_SPREAD = 8  # observations that are chosen for their x
 _X_STREAM, _NOISE_STREAM, _ORDER_STREAM = 1, 2, 3  # one each, so that raising n keeps the earlier points
 
 
@@ -31,9 +32,20 @@ class Observations:
         """The indices of all the observations, first to arrive first."""
         if order == "sorted":
             return np.argsort(self.x, kind="stable")
-        if order == "shuffled":
-            return np.argsort(np.random.default_rng([seed, _ORDER_STREAM]).random(self.x.size))
+        if order in ("shuffled", "spread"):
+            shuffled = np.argsort(np.random.default_rng([seed, _ORDER_STREAM]).random(self.x.size))
+            return shuffled[_spread_first(self.x[shuffled])] if order == "spread" else shuffled
         return np.arange(self.x.size)[:: -1 if order == "reversed" else 1]
+
+
+def _spread_first(x: Array) -> NDArray[np.intp]:
+    """Indices that start at the greatest x, and go each time to the x furthest from all so far. The rest keep order."""
+    first: list[int] = []
+    distance = x - x.min(initial=np.inf)
+    while len(first) < min(_SPREAD, x.size) and distance.max() > 0:
+        first.append(int(np.argmax(distance)))
+        distance = np.abs(x[:, None] - x[first]).min(axis=1)
+    return np.concatenate([first, np.delete(np.arange(x.size), first)]).astype(np.intp)
 
 
 def stated_noise_sd(model: ModelSettings) -> float | None:

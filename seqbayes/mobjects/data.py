@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Self, TypedDict, Unpack
 
 import numpy as np
+from manim import linear
 
 from seqbayes.lecture.problem import Problem
 from seqbayes.mobjects.base import LectureMobject
@@ -18,7 +19,7 @@ from seqbayes.visuals.data_space import DataSpace
 from seqbayes.visuals.many_weights import BasisPlot
 from seqbayes.visuals.plotter import plotter_of
 from seqbayes.visuals.tween import phase
-from seqbayes_core import Prediction
+from seqbayes_core import Belief
 
 
 class DataStyle(TypedDict, total=False):
@@ -81,8 +82,60 @@ class DataMobject(SampledMobject[DataSpace]):
 
     @property
     def cursor(self) -> Layer[DataSpace]:
-        """The x at which the ribbon is measured."""
+        """The x at which the bundle is cut. The next four layers are there."""
         return Layer(self, lambda visual, opacity: replace(visual, cursor_shown=opacity))
+
+    @property
+    def crossings(self) -> Layer[DataSpace]:
+        return Layer(self, lambda visual, opacity: replace(visual, crossings_shown=opacity))
+
+    @property
+    def bell(self) -> Layer[DataSpace]:
+        return Layer(self, lambda visual, opacity: replace(visual, bell_shown=opacity))
+
+    @property
+    def spread(self) -> Layer[DataSpace]:
+        """A bar across the ribbon."""
+        return Layer(self, lambda visual, opacity: replace(visual, spread_shown=opacity))
+
+    @property
+    def doubt(self) -> Layer[DataSpace]:
+        """A bar of the mean ± the doubt, and another for the outline's."""
+        return Layer(self, lambda visual, opacity: replace(visual, doubt_shown=opacity))
+
+    def pile_crossings(self, share: float = 1.0) -> Change[DataSpace]:
+        """They move aside into a histogram, on the side that has more room. That sets the size of the bell."""
+
+        def sized(visual: DataSpace) -> DataSpace:
+            panel = visual.panel
+            side = 1 if panel.across(visual.cursor) < panel.box.right - 200 else -1
+            return replace(
+                visual, bell_area=-side * 170 * float(panel.gain[1] * visual.prediction.doubt(visual.cursor)[0])
+            )
+
+        return Change(self, lambda visual: replace(visual, piled=share), start=sized)
+
+    def add_noise(self) -> Change[DataSpace]:
+        """The bell widens from the doubt to the whole prediction."""
+        return Change(self, lambda visual: replace(visual, noise_added=1.0))
+
+    def paint_to(self, x: float) -> Change[DataSpace]:
+        """The cursor moves, and leaves the ribbon wherever it has been."""
+
+        def begun(visual: DataSpace) -> DataSpace:
+            return (
+                visual if visual.ribbon_shown else replace(visual, ribbon_shown=1.0, painted=np.full(2, visual.cursor))
+            )
+
+        def painted(visual: DataSpace) -> DataSpace:
+            ends = np.append(visual.panel.x.range if visual.painted is None else visual.painted, x)
+            return replace(visual, cursor=x, painted=np.array([ends.min(), ends.max()]))
+
+        return Change(self, painted, start=begun)
+
+    def suppose(self, belief: Belief) -> Change[DataSpace]:
+        """Predict from a belief that is not one of the lecture's."""
+        return Change(self, lambda visual: replace(visual, prediction=replace(visual.prediction, belief=belief)))
 
     def drop(self, arrival: Arrival | int, *, marked: bool = True) -> Change[DataSpace]:
         """These observations come in. If `marked`, they have the likelihood's colour until `settle`."""
@@ -93,19 +146,17 @@ class DataMobject(SampledMobject[DataSpace]):
             start=lambda visual: replace(self._awaiting(visual, seen, stop), fresh=float(marked)),
         )
 
-    def show_noise(self) -> Change[DataSpace]:
+    def show_noise(self, sds: float = 1.0) -> Change[DataSpace]:
         """The newest observation grows an error bar."""
-        return Change(self, lambda visual: replace(visual, noise_bar=1.0))
+        return Change(self, lambda visual: replace(visual, noise_bar=sds))
 
     def settle(self) -> Change[DataSpace]:
         """The newest observations join the others."""
         return Change(self, lambda visual: replace(visual, fresh=0.0))
 
     def drag(self, t: float) -> Change[DataSpace]:
-        """Move the newest observation to another height. The prediction follows."""
-        problem, seen = self.problem, self.n - 1
-        moved = Prediction(problem.model, problem.model.observe(problem.history[seen], problem.x[seen], t))
-        return Change(self, lambda visual: replace(visual, t=np.append(visual.t[:-1], t), prediction=moved))
+        """Move the newest observation to another height."""
+        return Change(self, lambda visual: replace(visual, t=np.append(visual.t[:-1], t)))
 
     def show_outline(self) -> Change[DataSpace]:
         """Outline the present ribbon, which then stays behind as the prediction moves."""
@@ -142,5 +193,8 @@ class DataMobject(SampledMobject[DataSpace]):
 class BasisMobject(LectureMobject[BasisPlot]):
     """Axes for the basis functions."""
 
-    def draw_functions(self) -> Change[BasisPlot]:
-        return Change(self, lambda visual: replace(visual, drawn=1.0))
+    def scale_functions(self) -> Change[BasisPlot]:
+        return Change(self, lambda visual: replace(visual, scaled=1.0))
+
+    def stack_functions(self) -> Change[BasisPlot]:
+        return Change(self, lambda visual: replace(visual, stacked=1.0), rate_func=linear)

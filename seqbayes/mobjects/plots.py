@@ -64,6 +64,10 @@ class PlotMobject(LectureMobject[P]):
         """Move to other axes."""
         return Change(self, lambda visual: replace(visual, panel=panel))
 
+    def glide(self, box: Box, *, x_numbered: bool = True) -> Change[P]:
+        """Move to another area of the layout."""
+        return Change(self, lambda visual: replace(visual, panel=visual.panel.moved_to(box, x_numbered=x_numbered)))
+
     def announce(self, arrival: Arrival | int) -> Arrival:
         """Note that these observations, or those up to that number, are on show before `Observe` takes them in."""
         found = (

@@ -33,6 +33,11 @@ class VarianceMobject(PlotMobject[VariancePlot]):
         return Layer(self, lambda visual, opacity: replace(visual, curve_shown=opacity))
 
     @property
+    def earlier(self) -> Layer[VariancePlot]:
+        """The curve that `expect` has left."""
+        return Layer(self, lambda visual, opacity: replace(visual, before_shown=opacity))
+
+    @property
     def gap(self) -> Layer[VariancePlot]:
         """The area between the curve and the one that `expect` has left."""
         return Layer(self, lambda visual, opacity: replace(visual, gap_shown=opacity))

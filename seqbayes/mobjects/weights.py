@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Self, TypedDict, Unpack
 
 import numpy as np
+from manim import linear
 
 from seqbayes.lecture.problem import Problem
 from seqbayes.mobjects.change import Change
@@ -58,6 +59,16 @@ class WeightMobject(SampledMobject[WeightSpace]):
         return Layer(self, lambda visual, opacity: replace(visual, belief_shown=opacity))
 
     @property
+    def ellipse(self) -> Layer[WeightSpace]:
+        """The density's outline."""
+        return Layer(self, lambda visual, opacity: replace(visual, ellipse_shown=opacity))
+
+    @property
+    def pile(self) -> Layer[WeightSpace]:
+        """The bands that `pile_up` has brought."""
+        return Layer(self, lambda visual, opacity: replace(visual, pile_shown=opacity))
+
+    @property
     def band(self) -> Layer[WeightSpace]:
         """The likelihood that `show_likelihood` has brought."""
         return Layer(self, lambda visual, opacity: replace(visual, band_shown=opacity))
@@ -85,6 +96,17 @@ class WeightMobject(SampledMobject[WeightSpace]):
             self,
             lambda visual: replace(visual, band_shown=1.0),
             start=lambda visual: replace(visual, band=band, band_width=float(noise)),
+        )
+
+    def pile_up(self, arrival: Arrival, most: int) -> Change[WeightSpace]:
+        """The first bands of a batch, one by one. Each allows for those before it, so their product is the batch's."""
+        singles = (self.likelihood(Arrival(n, n + 1)) for n in range(arrival.seen, arrival.stop)[:most])
+        pile = tuple(band for band in singles if len(band.normals))
+        return Change(
+            self,
+            lambda visual: replace(visual, piled=float(len(pile))),
+            start=lambda visual: replace(visual, pile=pile, piled=0.0, pile_shown=1.0),
+            rate_func=linear,
         )
 
     def widen_band(self) -> Change[WeightSpace]:

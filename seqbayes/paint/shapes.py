@@ -1,4 +1,4 @@
-"""Plates, lines, areas, dots, Gaussian glows and bundles of curves."""
+"""Plates, lines, polygons, areas, dots, Gaussian glows and bundles of curves."""
 
 from dataclasses import dataclass, replace
 
@@ -39,6 +39,21 @@ class Stroke(Shape):
     def placed(self, at: Placement) -> "Stroke":
         dash = tuple(at.scale * length for length in self.dash)
         return Stroke(at.of(self.points), at.scale * self.width, self.clip.placed(*at), dash)
+
+
+@dataclass(frozen=True, eq=False)
+class Polygon(Shape):
+    """The area within `corners` (P, 2), inside `clip`."""
+
+    corners: Array
+    clip: Box = FRAME
+
+    @property
+    def bounds(self) -> Box:
+        return Box.around(self.corners) & self.clip
+
+    def placed(self, at: Placement) -> "Polygon":
+        return Polygon(at.of(self.corners), self.clip.placed(*at))
 
 
 @dataclass(frozen=True, eq=False)

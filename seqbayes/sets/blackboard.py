@@ -1,9 +1,9 @@
 """A blackboard: lines of algebra, and what points at them. Heights and gaps are in Manim's units."""
 
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
-from manim import Mobject
+from manim import Mobject, Write
 
 from seqbayes.mobjects.base import LectureMobject
 from seqbayes.mobjects.formulas import FormulaMobject
@@ -15,6 +15,7 @@ from seqbayes.visuals.group import Figure
 from seqbayes.visuals.text import CENTRE, LEFT, RIGHT, Text, label
 from seqbayes.visuals.visual import Visual
 from seqbayes.wording.phrase import Phrase
+from seqbayes.wording.symbols import symbols
 
 Align = Literal["left", "centre", "right"]
 
@@ -27,8 +28,19 @@ class BraceMobject(LectureMobject[Brace]):
 
 
 class Blackboard:
-    def __init__(self, scene: LectureScene, area: Box) -> None:
-        self._scene, self._look, self._area = scene, scene.look, area
+    """Its formulas count `n` observations so far, or N. What follows from those has the colour of a `role`."""
+
+    def __init__(self, scene: LectureScene, area: Box, n: int | None = None, role: str = "prior") -> None:
+        self._scene, self._look, self._area = scene, replace(scene.look, prior=scene.look.role(role)), area
+        self._symbols = symbols(scene.settings.notation, n)
+
+    @property
+    def names(self) -> dict[str, Any]:
+        """Its symbols, for a caption's values."""
+        return {name: symbol.phrase for name, symbol in self._symbols.items()}
+
+    def write(self, *lines: FormulaMobject, run_time: float = 0.8) -> None:
+        self._scene.play(*map(Write, lines), run_time=run_time)  # type: ignore[arg-type]  # annotated for VMobjects
 
     def line(self, source: str, y: float, size: float = 44, align: Align | Mobject = "left") -> FormulaMobject:
         """With its baseline at y, and perhaps following a mobject. It shrinks if it is wider than the board."""
@@ -84,10 +96,9 @@ class Blackboard:
         if isinstance(align, Mobject):
             return self._scene.layout.frame.middle + UNIT * float(align.get_right()[0]) + 28, LEFT
         area = self._area
-        return {"left": (area.left, LEFT), "centre": (area.right / 2, CENTRE), "right": (area.right, RIGHT)}[align]
+        return {"left": (area.left, LEFT), "centre": (area.middle, CENTRE), "right": (area.right, RIGHT)}[align]
 
     def _formula(self, source: str, x: float, y: float, size: float, anchor: float) -> Formula:
-        symbols = self._scene.words.symbols
-        line = formula(self._look, symbols, source, x, y, float(size), anchor)
+        line = formula(self._look, self._symbols, source, x, y, float(size), anchor)
         share = self._area.width / line.box().width
-        return line if share >= 1 else formula(self._look, symbols, source, x, y, size * share, anchor)
+        return line if share >= 1 else formula(self._look, self._symbols, source, x, y, size * share, anchor)

@@ -131,13 +131,20 @@ class Columns:
         if problem.settings.model.width:
             basis += words("width", value=problem.settings.model.width)
         noise, *alpha = plotter.constants()
-        prior = alpha[0] if alpha else words("own-prior", n=self._variants.index(plotter) + 1)
+        prior = alpha[0] if alpha else self._spread(plotter)
         if problem.prior.mean.any():
             prior += words("prior-mean", values=numbers(problem.settings.model.prior_mean or ()))
         parts = {"basis": basis, "prior": prior, "noise": noise, "order": words(f"order-{problem.settings.data.order}")}
         estimated = "noise" if problem.noise_estimated else ""
         first, *others = [parts[name] for name in self._differing if name != estimated] or [prior]
         return sum((Phrase.literal(", ") + other for other in others), first)
+
+    @staticmethod
+    def _spread(plotter: Plotter) -> Phrase:
+        """Of a prior that has no α: each weight's standard deviation or, for many weights, the least and the most."""
+        sd = plotter.problem.prior.sd
+        values = numbers(sd) if sd.size <= 3 else "–".join(dict.fromkeys(numbers([v]) for v in (sd.min(), sd.max())))
+        return plotter.words("prior-sd", values=values)
 
     def _extents(self, column: int, seen: int, stop: int, sds: float) -> list[Array]:
         """What a column has to show: its own beliefs, and the others' if it shares their axes."""
@@ -150,7 +157,7 @@ class Columns:
         names = [plotter.weight_name(j) for j in plotter.shown]
         if len(names) == 2 and column:  # there is no room beside this panel for a name
             names = names[:1] if self._shared else [plotter.words("across-up", across=names[0], up=names[1])]
-        return replace(view, panel=view.panel.named(*names), dot=2.2)
+        return replace(view, panel=view.panel.named(*names))
 
     def _box(self, column: int, top: float, bottom: float) -> Box:
         pitch = (self._safe.right - self._left + _GAP) / len(self._variants)

@@ -1,91 +1,114 @@
-"""Data space over the predictive variance, with their legends: the set of the `predictive` scene."""
+"""The shadow, data space and the predictive variance at one x: the set of `predictive` and of `proof`."""
 
 from dataclasses import replace
+from typing import Any
+
+import numpy as np
 
 from seqbayes.mobjects import DataMobject, VarianceMobject
 from seqbayes.mobjects.base import LectureMobject
-from seqbayes.mobjects.counter import CounterMobject
-from seqbayes.mobjects.data import BasisMobject
-from seqbayes.mobjects.formulas import FormulaMobject
+from seqbayes.mobjects.change import Change
+from seqbayes.mobjects.shadow import ShadowMobject
 from seqbayes.mobjects.variance import ReadoutMobject
 from seqbayes.paint.geometry import Box
+from seqbayes.sets.dressing import Dressing, Entry
 from seqbayes.stage.scene import LectureScene
-from seqbayes.visuals.formula import formula
+from seqbayes.story.step import telling_step
 from seqbayes.visuals.framing import variance_axis
-from seqbayes.visuals.group import Group, group
-from seqbayes.visuals.legend import Swatch, key
+from seqbayes.visuals.group import Group
 from seqbayes.visuals.panel import Panel
+from seqbayes.visuals.plotter import plotter_of
 from seqbayes.visuals.readout import readout
-from seqbayes.visuals.text import LEFT, label
-from seqbayes.wording.phrase import Phrase
+from seqbayes.wording.phrase import Phrase, coordinate
+from seqbayes_core import Prediction
 
 
 class PredictionPlots:
-    def __init__(self, scene: LectureScene) -> None:
-        self._scene, problem, plotter, look = scene, scene.problem, scene.plotter, scene.look
-        upper, lower, self._column = scene.layout.stacked()
-        self._left = left = self._column.left
+    """After n observations. They start side by side; `upper` and `lower` are where data and variance are stacked."""
 
-        data = plotter.data_space(upper)
-        panel = replace(data.panel, numbered=(False, True)).named(y=plotter.t_name)
-        self.data = DataMobject(problem, visual=replace(data, panel=panel, color=look.posterior))
-        plot = plotter.variance_plot(lower)
-        panel = plot.panel.named(plotter.x_name, scene.words("variance"))
-        self.variance = VarianceMobject(
-            problem, visual=replace(plot, panel=panel, color=look.posterior, gap_color=look.prior)
+    def __init__(self, scene: LectureScene, n: int, *, wide: bool = False) -> None:
+        self._scene, self.step, self.dressing = scene, telling_step(scene.problem), Dressing(scene, n)
+        problem, layout = self.step.problem, scene.layout
+        plotter = plotter_of(problem)
+        self.left, self.right = layout.side_by_side()
+        self.upper, self.lower = layout.stacked(layout.plots if wide else self.right)
+        self.data = DataMobject(problem, n, visual=plotter.data_space(self.right, n, () if wide else self.step.heights))
+        self.variance = VarianceMobject(problem, n, area=self.lower)
+        grid = self.variance.panel.grid
+        self.sweep = float(grid[7]), float(grid[-8])  # as far as a cursor can go and stay clear of the edges
+        self.cut = self._telling_x()
+        self.shadow = ShadowMobject(self.step, self.left, self.cut)
+        if self.shadow.heights:
+            self.cut = self._partly_correlated_x()
+        self.titles = (
+            self.dressing.title("two-heights" if self.shadow.heights else "weight-space", self.left),
+            self.dressing.title("data-space", self.right),
         )
-        self.basis = BasisMobject(
-            plotter.basis_plot(replace(self.data.panel, box=upper | lower, numbered=(True, True)))
-        )
-        self.count = CounterMobject(lambda n: plotter.text("count", left, 90, 42.0, LEFT, n=n))
-        size = plotter.text("size", left, 510, 40.0, LEFT, size=problem.prior.size)
-        self.model = LectureMobject(group(plotter.text("model-any", left, 440, 44.0, LEFT), size))
+        self.legend = self.data_legend()
+        self.readouts: list[ReadoutMobject] = []
+        self.place_cursor(self.cut)
 
-    def data_legend(self) -> LectureMobject[Group]:
-        """With the model's constants under it."""
-        scene, words, view = self._scene, self._scene.words, self._scene.settings.view
-        entries: list[tuple[Swatch, str, Phrase]] = [
-            ("line", "posterior", words("mean")),
-            ("area", "posterior", words("band", width=view.band)),
-        ]
-        if view.curves:
-            entries.append(("thin", "posterior", words("samples-of-y")))
-        if scene.problem.truth:
+    def move_cursor(self, x: float) -> list[Change[Any]]:
+        """In the plots that are on stage."""
+        return [change for change in self._cursors(x) if change.mobject in self._scene.mobjects]
+
+    def place_cursor(self, x: float) -> None:
+        for change in self._cursors(x):
+            change.at_once()
+
+    def _cursors(self, x: float) -> list[Change[Any]]:
+        plots = self.data.move_cursor(x), self.shadow.move_cursor(x), self.variance.move_cursor(x)
+        return [*plots, *(numbers.move_cursor(x) for numbers in self.readouts)]
+
+    def go(self, *stops: float, run_time: float = 2.0) -> None:
+        """Play the cursor's way through these x."""
+        for x in stops:
+            self._scene.play(*self.move_cursor(x), run_time=run_time)
+
+    def readout(self, area: Box, *, drop: bool = False) -> ReadoutMobject:
+        """The variance's parts at the cursor or, with `drop`, what the step takes off it."""
+        scene, plot = self._scene, self.variance.visual
+        columns = {"x": "text", "noise-variance": "likelihood", "doubt-squared": "posterior", "variance": "text"}
+        if drop:
+            columns = {"x": "text", "variance-before": "prior", "drop": "highlight", "variance-after": "posterior"}
+            plot = replace(plot, prediction=Prediction(scene.model, self.step.before))
+        numbers = readout(scene.look, scene.words, columns, area, plot)
+        self.readouts.append(ReadoutMobject(replace(numbers, new_x=self.step.x if drop else None)))
+        return self.readouts[-1]
+
+    def data_legend(self, *, truth: bool = False) -> LectureMobject[Group]:
+        words, top = self._scene.words, self.right.top
+        entries: list[Entry] = [("area", "muted", words("ribbon", width=self._scene.settings.view.band))]
+        if truth and self._scene.problem.truth:
             entries.append(("dashed", "truth", words("truth")))
-        constants = [
-            label(scene.look, constant, self._left, 440 + 46 * row, 32.0, LEFT, "muted", self._column.width)
-            for row, constant in enumerate(scene.plotter.constants(named=True))
-        ]
-        return LectureMobject(group(self._keys(entries, 170), *constants))
+        room = self.dressing.count.visual.width + 26 * len(str(self._scene.problem.n)) + 10
+        return LectureMobject(self.dressing.legend(self.right.right - room, top, *entries))
 
-    def variance_legend(self) -> LectureMobject[Group]:
-        words = self._scene.words
-        entries: list[tuple[Swatch, str, Phrase]] = [
-            ("line", "posterior", words("now")),
-            ("thin", "prior", words("earlier")),
-            ("dashed", "likelihood", words("noise-floor")),
-        ]
-        return LectureMobject(self._keys(entries, 720))
+    def name_of(self, x: float) -> Phrase:
+        return coordinate(x, self.data.panel.x.span, dated=self.data.panel.x.dated)
 
-    def law(self, source: str) -> FormulaMobject:
-        """Beside the variance. Here N is the present, not the step before, so it has the posterior's colour."""
-        look = replace(self._scene.look, prior=self._scene.look.posterior)
-        return FormulaMobject(formula(look, self._scene.words.symbols, source, self._left, 620, 38.0))
-
-    def readout(self) -> ReadoutMobject:
-        """In the place of the variance's legend."""
-        rows = {"x": "text", "noise": "likelihood", "weights": "posterior", "variance-before": "text"}
-        box = Box(self._left, 712, self._column.right - 20, 856)
-        return ReadoutMobject(readout(self._scene.look, self._scene.words, rows, box, self.variance.visual))
+    def variance_view(self, n: int) -> Panel:
+        problem, panel = self.step.problem, self.variance.panel
+        return replace(panel, y=variance_axis(problem, problem.history[n], panel.x, panel.box))
 
     def closer_view(self) -> Panel | None:
         """Of the variance as it now is, if it has sunk out of sight and there is still something to see."""
-        problem, panel, n = self._scene.problem, self.variance.panel, self.variance.n
-        closer = variance_axis(problem, problem.history[n], panel.x, panel.box)
-        worth_seeing = closer.high > 1.3 * problem.model.noise_variance or panel.y.high > 4 * closer.high
-        sunk = closer.span < (0.5 if n == problem.n else 0.25) * panel.y.span
-        return replace(panel, y=closer) if worth_seeing and sunk else None
+        problem, now, n = self._scene.problem, self.variance.panel.y, self.variance.n
+        closer = self.variance_view(n)
+        worth_seeing = closer.y.high > 1.3 * problem.model.noise_variance or now.high > 4 * closer.y.high
+        return closer if worth_seeing and closer.y.span < (0.5 if n == problem.n else 0.25) * now.span else None
 
-    def _keys(self, entries: list[tuple[Swatch, str, Phrase]], top: float) -> Group:
-        look = self._scene.look
-        return group(*(key(look, *entry, self._left, top + 54 * row, size=32.0) for row, entry in enumerate(entries)))
+    def _telling_x(self) -> float:
+        """A round x at which the doubt and the noise are both worth seeing."""
+        low, high = self.sweep
+        pitch = 10.0 ** np.floor(np.log10((high - low) / 8))
+        x = np.unique(np.round(np.linspace(low, high, 41)[3:-12] / pitch)) * pitch
+        prediction = Prediction(self._scene.model, self.step.before)
+        return float(x[np.argmin(np.abs(np.log(prediction.doubt(x) / 1.3 / prediction.noise_variance**0.5)))])
+
+    def _partly_correlated_x(self) -> float:
+        """Where the two heights' ellipse is neither flat nor upright."""
+        x, model = np.linspace(*self.sweep, 41)[2:-2], self._scene.model
+        phi, new, belief = model.features(x), model.features(self.step.x), self.step.before
+        scale = np.sqrt(belief.function_variance(phi)) * np.sqrt(belief.function_variance(new))
+        return float(x[np.argmin(np.abs(np.abs(belief.function_covariance(phi, new)[:, 0] / scale) - 0.65))])

@@ -113,7 +113,7 @@ class Sheet:
         box, zoom = final.panel.box, self._weights.panel.x.span / final.panel.x.span
         entries: list[tuple[Swatch, str, str]] = [("dot", "likelihood", "newest"), ("dot", "data", "earlier")]
         if len(plotter.shown) == 2:
-            entries.append(("rings", "muted", "shares"))
+            entries.append(("ring", "muted", "one-sd"))
         keys = [
             key(look, swatch, role, words(text), box.left, _TOPS[1] + 84 + 52 * row)
             for row, (swatch, role, text) in enumerate(entries)
@@ -129,4 +129,4 @@ class Sheet:
         return Box(left, _TOPS[row], left + _SIDE, _TOPS[row] + _SIDE)
 
     def _placed(self, panel: Panel, row: int, column: int) -> Panel:
-        return replace(panel, box=self._box(row, column), names=(), numbered=(column == 0, column == 0))
+        return replace(panel, box=self._box(row, column), numbered=(float(column == 0),) * 2).named()

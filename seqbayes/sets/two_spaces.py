@@ -8,22 +8,19 @@ from manim import Animation, FadeOut, Mobject
 from seqbayes.mobjects import DataMobject, WeightMobject
 from seqbayes.mobjects.base import LectureMobject
 from seqbayes.mobjects.change import Change
-from seqbayes.mobjects.counter import CounterMobject
-from seqbayes.mobjects.data import BasisMobject
 from seqbayes.mobjects.formulas import BayesRuleMobject
 from seqbayes.mobjects.plots import PlotMobject
 from seqbayes.mobjects.weights import WeightBarsMobject
 from seqbayes.paint.geometry import Box, clip_polyline
+from seqbayes.sets.dressing import Dressing, Entry
 from seqbayes.stage.scene import LectureScene
 from seqbayes.story.schedule import Arrival
 from seqbayes.visuals.bayes_rule import BayesRule, bayes_rule
 from seqbayes.visuals.framing import extent, in_view, needs_reframing, view_of
-from seqbayes.visuals.group import Group, group
-from seqbayes.visuals.legend import Swatch, key
+from seqbayes.visuals.group import group
+from seqbayes.visuals.legend import Swatch
 from seqbayes.visuals.panel import Panel
-from seqbayes.visuals.text import LEFT, RIGHT, Text, label
-from seqbayes.wording.phrase import number
-from seqbayes_core import Array, Belief, Likelihood, Polynomial
+from seqbayes_core import Array, Belief, Likelihood
 
 
 class TwoSpaces:
@@ -31,13 +28,9 @@ class TwoSpaces:
 
     def __init__(self, scene: LectureScene) -> None:
         self._scene, self._problem, self._plotter = scene, scene.problem, scene.plotter
-        problem, plotter, basis = scene.problem, scene.plotter, scene.model.basis
-        self.shown, self.hidden = plotter.shown, basis.size > 2
-        self.form = (
-            "constant" if basis.size == 1 else "line" if isinstance(basis, Polynomial) and basis.size == 2 else "any"
-        )
+        problem, self.dressing = scene.problem, Dressing(scene)
+        self.shown, self.hidden = scene.plotter.shown, problem.prior.size > 2
         self._left, self._right = left, right = scene.layout.side_by_side()
-        self._head = head = left.top - 18  # the baseline of the panels' titles
         self.weights = WeightMobject(problem, area=left._replace(bottom=left.bottom - 220) if self.hidden else left)
         self.data = DataMobject(problem, area=right)
         stages = [arrival.stop for arrival in scene.arrivals]
@@ -46,10 +39,7 @@ class TwoSpaces:
         self.home = self.weights.panel
 
         self.rule = BayesRuleMobject(self.rule_for(scene.arrivals[0] if scene.arrivals else Arrival(0, 1)))
-        self.weight_title = LectureMobject(self._weight_title(self.home))
-        self.data_title = LectureMobject(plotter.text("data-space", right.left, head, 36.0, LEFT))
-        self.count = CounterMobject(lambda n: plotter.text("count", right.right, head, 36.0, RIGHT, n=n))
-        self.summary = LectureMobject(self._summary())
+        self.titles = self.dressing.title("weight-space", left), self.dressing.title("data-space", right)
         self._weight_key, self._data_key = LectureMobject(group()), LectureMobject(group())
 
     @property
@@ -63,29 +53,21 @@ class TwoSpaces:
         for change in self.move_probe(weights):
             change.at_once()
 
-    def basis(self) -> BasisMobject:
-        """In the place of data space."""
-        return BasisMobject(self._plotter.basis_plot(self.data.panel, self.shown))
-
     def rule_for(self, arrival: Arrival) -> BayesRule:
         scene = self._scene
         return bayes_rule(scene.look, scene.words, scene.layout.frame.middle, arrival.seen, arrival.stop)
 
-    def weight_legend(self, swatch: Swatch, role: str, name: str) -> Animation:
-        scene = self._scene
-        legend = key(scene.look, swatch, role, scene.words(name), self._left.right, self._head, RIGHT)
-        return self._weight_key.swap_for(legend)
-
-    def contour_legend(self) -> Animation:
-        one_axis = len(self.shown) == 1
-        return self.weight_legend(*(("area", "muted", "peak") if one_axis else ("rings", "muted", "contours")))
-
-    def outline_legend(self) -> Animation:
-        return self.weight_legend("dashed", "prior", "prior" if len(self.shown) == 1 else "old-prior")
+    def weight_legend(self, *, outline: bool = False) -> Animation:
+        """For the belief's ellipse, and perhaps for the prior's that was left behind."""
+        words, flat = self._scene.words, len(self.shown) == 1
+        entries: list[Entry] = [("line" if flat else "ring", "muted", words("one-sd"))]
+        if outline:
+            entries.insert(0, ("dashed", "prior", words("prior")))
+        return self._weight_key.swap_for(self.dressing.legend(self._left.right, self._left.top, *entries))
 
     def data_legend(self, swatch: Swatch, role: str, name: str) -> Animation:
         words = self._scene.words(name, count=self._plotter.draws.count)
-        legend = key(self._scene.look, swatch, role, words, self._right.right - 233, self._head, RIGHT)
+        legend = self.dressing.legend(self._right.right - 233, self._right.top, (swatch, role, words))
         return self._data_key.swap_for(legend)
 
     def framed(self, needed: list[Array]) -> Panel:
@@ -119,7 +101,7 @@ class TwoSpaces:
         """Outline the smaller of the two views, then move to the new one."""
         play, weights = self._scene.play, self.weights
         play(weights.show_viewfinder(min(weights.panel, panel, key=lambda p: p.x.span)), run_time=0.3)
-        play(weights.zoom(panel), self.weight_title.swap_for(self._weight_title(panel)), run_time=1.2)
+        play(weights.zoom(panel), run_time=1.2)
         play(FadeOut(weights.viewfinder), run_time=0.25)
 
     def tour(self) -> list[Array]:
@@ -190,19 +172,3 @@ class TwoSpaces:
         while len(picks) < min(3, len(best)):
             picks.append(max(best, key=lambda i: np.linalg.norm(points[picks] - points[i], axis=1).min()))
         return tuple(picks)
-
-    def _weight_title(self, panel: Panel) -> Text:
-        factor = float(f"{self.home.x.span / panel.x.span:.2g}")
-        title = self._scene.words("weight-space" if factor < 1.5 else "weight-space-zoomed", factor=number(factor, 2))
-        return label(self._scene.look, title, self._left.left, self._head, 36.0, LEFT, room=self._left.width / 2)
-
-    def _summary(self) -> Group:
-        """The model in one top corner, and its fixed numbers in the other."""
-        scene, safe = self._scene, self._scene.layout.safe
-        lines = [self._plotter.text(f"model-{self.form}", safe.left, 80, 34.0, LEFT, "muted")]
-        if note := "-".join(["size"] * (self.form == "any") + ["rescaled"] * self._problem.standardized):
-            words = scene.words(note, size=scene.model.basis.size)
-            lines.append(label(scene.look, words, safe.left, 126, 32.0, LEFT, "muted", 440))
-        for y, phrase in zip((80, 126), self._plotter.constants(named=True), strict=False):
-            lines.append(label(scene.look, phrase, safe.right, y, 32.0, RIGHT, "muted", room=410))
-        return group(*lines)

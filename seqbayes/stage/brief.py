@@ -8,12 +8,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from manim import Mobject
+from manim import ImageMobject, Mobject
 
 from seqbayes.lecture.lecture import Lecture
 from seqbayes.lecture.problem import Problem
 from seqbayes.lecture.settings.entries import SceneEntry
+from seqbayes.mobjects.base import LectureMobject
+from seqbayes.paint.raster.mask import Pixels
 from seqbayes.resources import SCENES, names
+from seqbayes.visuals.group import group
+from seqbayes.visuals.visual import Cast
+from seqbayes_core import Model
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +40,26 @@ class Predecessor:
     """The scene that plays just before."""
 
     _brief: Brief
-    last_picture: Callable[[], Mobject]  # without its caption
+    ending: Callable[
+        [], Cast | Pixels
+    ]  # its last frame without the caption: visuals on a backdrop, unless Manim drew it
+
+    def last_picture(self) -> Mobject:
+        if isinstance(ending := self.ending(), tuple):
+            return LectureMobject(group(*ending[1:]))
+        return ImageMobject(ending, scale_to_resolution=len(ending))
+
+    @property
+    def previous(self) -> "Predecessor | None":
+        return self._brief.previous
 
     @property
     def name(self) -> str:
         return self._brief.name
+
+    @property
+    def model(self) -> Model:
+        return self._brief.problem.model
 
     def has_problem(self, problem: Problem) -> bool:
         """Whether it has the same model, prior and observations."""

@@ -3,21 +3,21 @@
 import logging
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from difflib import get_close_matches
-from functools import partial
-from itertools import count
+from functools import cache, partial
+from itertools import count, repeat
 
 import numpy as np
-from manim import ImageMobject, Mobject, RendererType, Scene, config, logger
+from manim import RendererType, Scene, config, logger
 
 from seqbayes.errors import LectureError
 from seqbayes.lecture.lecture import Lecture
-from seqbayes.lecture.messages import unknown, within
+from seqbayes.lecture.messages import listing, unknown, within
 from seqbayes.lecture.settings.entries import SceneEntry, SceneOptions, read_options
-from seqbayes.mobjects.base import LectureMobject
+from seqbayes.paint.raster.mask import Pixels
 from seqbayes.resources import built_in_scene
 from seqbayes.stage.brief import Brief, Predecessor, brief_for
 from seqbayes.stage.drawn import Encoder, FrameCollector
@@ -29,9 +29,9 @@ from seqbayes.story.beat import Beat, Quality
 from seqbayes.story.film import Film, check_length
 from seqbayes.story.story import Story, ToldEnough
 from seqbayes.story.timeline import Timeline
-from seqbayes.visuals.group import group
 from seqbayes.visuals.layout import Layout
 from seqbayes.visuals.plotter import plotter_of
+from seqbayes.visuals.visual import Cast
 from seqbayes.wording.words import wording
 
 # Whatever a configuration file or a scene file says: Manim draws every frame, opaque, and writes nothing.
@@ -65,15 +65,19 @@ def write_film(
         with _loaded(entry) as scene:
             brief = brief_for(scene, getattr(scene, "lecture", None) or lecture, entry)
             brief = replace(brief, id=_free_id(brief.name, seen), previous=previous, until=only)
+            ending: Callable[[], Cast | Pixels] = cache(partial(_played_again, entry, brief, quality))
             if only is None or only.partition(".")[0] == brief.id:
-                timelines.append(_play(scene, brief, quality, frames, guarded=entry.file is not None)[1])
-                beats += timelines[-1].beats()
+                played, timeline = _play(scene, brief, quality, frames, guarded=entry.file is not None)
+                timelines.append(timeline)
+                beats += timeline.beats()
+                ending = repeat(_ending(played, timeline)).__next__
         check_length(sum(beat.frames for beat in beats) / quality.fps)
-        previous = Predecessor(brief, partial(_last_picture, entry, brief, quality))
+        previous = Predecessor(brief, ending)
     _check_captions(timelines, beats, unplayed=seen - {only} if only else set())
     top = lecture.problem
     loops = tuple(filter(None, (timeline.loop() for timeline in timelines)))
     messages = tuple(message for timeline in timelines for message in timeline.story.messages)
+    messages += () if only else _unshown_captions(timelines)
     title = plotter_of(top).title.plain
     return Film(title, top.settings.language, top.colors["background"], quality, tuple(beats), loops, messages)
 
@@ -148,15 +152,25 @@ def _render(scene: Scene) -> None:
         scene.render()
 
 
-def _last_picture(entry: SceneEntry, brief: Brief, quality: Quality) -> Mobject:
-    """The scene is played again for it, so that a still of a later scene need not wait for those that nobody asks."""
+def _ending(scene: Scene, timeline: Timeline) -> Cast | Pixels:
+    if (closing := timeline.story.beats[-1].closing) is not None:
+        return closing
+    assert isinstance(scene.renderer, Recorder | StockRecorder)
+    return scene.renderer.without_caption(scene)
+
+
+def _played_again(entry: SceneEntry, brief: Brief, quality: Quality) -> Cast | Pixels:
+    """For a still of the scene after it, which need not wait for a scene whose ending nobody asks about."""
     with _loaded(entry) as kind:
-        scene, timeline = _play(kind, brief, quality, FrameCollector(quality.fps), guarded=entry.file is not None)
-        if (closing := timeline.story.beats[-1].closing) is not None:
-            return LectureMobject(group(*closing[1:]))
-        assert isinstance(scene.renderer, Recorder | StockRecorder)
-        pixels = scene.renderer.without_caption(scene)
-    return ImageMobject(pixels, scale_to_resolution=quality.height)
+        return _ending(*_play(kind, brief, quality, FrameCollector(quality.fps), guarded=entry.file is not None))
+
+
+def _unshown_captions(timelines: list[Timeline]) -> tuple[str, ...]:
+    """Names the lecturer's captions for beats that the scenes which were played do not have."""
+    used = {key for timeline in timelines for beat in timeline.story.beats for key in timeline.keys(beat)}
+    stated = {key for t in timelines for key in t.settings.captions if key.partition(".")[0] == t.story.id}
+    unshown = sorted(stated - used)
+    return (f"captions: this lecture has no beat {listing(unshown)}. `seqbayes list` gives its beats.",) * bool(unshown)
 
 
 def _check_captions(timelines: list[Timeline], beats: list[Beat], unplayed: set[str]) -> None:

@@ -1,7 +1,7 @@
 """The Manim scene that knows a lecture: its problem, words, layout and beats."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +13,7 @@ from manim import (
     AnimationGroup,
     CairoRenderer,
     DefaultSectionType,
+    FadeIn,
     FadeOut,
     Group,
     Mobject,
@@ -29,11 +30,12 @@ from seqbayes.lecture.lecture import Lecture
 from seqbayes.lecture.messages import listing
 from seqbayes.lecture.settings.entries import SceneOptions, read_options
 from seqbayes.mobjects.base import LectureMobject
-from seqbayes.mobjects.change import Timing
+from seqbayes.mobjects.change import Change, Timing
 from seqbayes.mobjects.formulas import FormulaMobject
 from seqbayes.paint.geometry import Box
 from seqbayes.stage.brief import Brief, brief_alone
 from seqbayes.stage.camera import LectureCamera
+from seqbayes.stage.inheritance import inherit
 from seqbayes.stage.recorder import Recorder
 from seqbayes.stage.renderer import LectureRenderer
 from seqbayes.story.schedule import arrivals
@@ -144,12 +146,45 @@ class LectureScene(Scene):
         self._leaving += Group(*mobjects)
 
     def open(self, *animations: Animation) -> None:
-        """The first beat: the chapter's name, which gives way to the animations."""
-        self.add(card := self.paragraph(self.heading, self.layout.card, 84))
-        self.beat("open")
+        """The first beat: the scene before dissolves into the chapter's name, which gives way to the animations."""
+        self.dissolve("open", card := self.paragraph(self.heading, self.layout.card, 84))
         self.wait(1.0)
         self.play(FadeOut(card), run_time=0.4)
         self.play(*animations, run_time=0.6)
+
+    def carry_on(self, *mobjects: LectureMobject[Any]) -> None:
+        """The first beat: plots of the scene before turn into these, under the chapter's name. The rest dissolves."""
+        heading = self.paragraph(self.heading, self.layout.heading._replace(bottom=130), 60)
+        self.dissolve("open", heading, heirs=mobjects)
+        if new := [mobject for mobject in mobjects if mobject not in self.mobjects]:
+            self.play(FadeIn(*new), run_time=0.6)
+        self.wait(1.6)
+        self.until_next_beat(heading)
+
+    def dissolve(self, step: str, first: Mobject, heirs: Sequence[LectureMobject[Any]] = ()) -> None:
+        """Begin the first beat on the last picture of the scene before, if any, and let that give way to `first`."""
+        left_over, handovers = self._inherit(step, heirs)
+        self.add(first if left_over is None else left_over, *(change.mobject for change in handovers))
+        self.beat(step)
+        if left_over is not None:
+            self.play(FadeOut(left_over), run_time=0.5)
+            self.play(FadeIn(first), *handovers, run_time=1.3 if handovers else 0.4)
+
+    def follows(self, name: str, *, directly: bool = False) -> bool:
+        """Whether a scene of that name has been played, on the same problem."""
+        earlier = self.previous
+        while earlier and not directly and not (earlier.name == name and earlier.has_problem(self.problem)):
+            earlier = earlier.previous
+        return bool(earlier and earlier.name == name and earlier.has_problem(self.problem))
+
+    def _inherit(self, step: str, heirs: Sequence[LectureMobject[Any]]) -> tuple[Mobject | None, list[Change[Any]]]:
+        """The last picture of the scene before, unless Manim drew it or only another beat than the first is wanted."""
+        story, previous = self._story, self.previous
+        if not previous or story.until not in (None, story.id, f"{story.id}.{step}"):
+            return None, []
+        if not isinstance(ending := previous.ending(), tuple):
+            return None, []
+        return inherit(ending, self.renderer.camera.backdrop, heirs if previous.has_problem(self.problem) else ())
 
     def loop(self, *animations: Animation) -> None:
         """Offer an idle loop from the scene's last picture: animations that end as they began."""

@@ -19,6 +19,18 @@ def surprise(problem: Problem, seen: int) -> float:
     return float((np.abs(problem.t[seen] - model.curve(before.mean, x)) / np.sqrt(model.variance(before, x)))[0])
 
 
+def fits(problem: Problem, n: int) -> bool:
+    """Whether the mean after n observations misses them by less than twice the noise, in root mean square."""
+    errors = problem.t[:n] - problem.model.curve(problem.history[n].mean, problem.x[:n])
+    return bool(np.mean(errors**2) < 4 * problem.model.noise_variance)
+
+
+def pinches(problem: Problem, n: int, x: Array) -> bool:
+    """Whether the prediction after n observations is, at some of these x, twice as wide as at any observation."""
+    model, belief = problem.model, problem.history[n]
+    return bool(model.variance(belief, x).max() > 4 * model.variance(belief, problem.x[:n]).max())
+
+
 def pull(problem: Problem, belief: Belief, x: float) -> float:
     """The share of the way to an observation at x by which the mean would move: doubt, over doubt and noise."""
     return 1 - problem.model.noise_variance / float(problem.model.variance(belief, x)[0])
@@ -62,8 +74,15 @@ def leaves_directions_unmeasured(problem: Problem) -> bool:
     return np.unique(problem.x).size < problem.prior.size <= problem.n
 
 
+def misses(problem: Problem, x: Array) -> Array:
+    """How many standard deviations the truth lies from the final prediction."""
+    assert problem.truth
+    model, final = problem.model, problem.history[-1]
+    return np.asarray(np.abs(problem.truth(x) - model.curve(final.mean, x)) / np.sqrt(model.variance(final, x)))
+
+
 def blame(problem: Problem) -> Literal["model", "prior", "unknown"] | None:
-    """Why the final band misses the truth over most of the range, if it does."""
+    """Why the final ribbon misses the truth over most of the range, if it does."""
     if not (problem.truth and problem.n):
         return None
     model, history = problem.model, problem.history
@@ -74,7 +93,7 @@ def blame(problem: Problem) -> Literal["model", "prior", "unknown"] | None:
         return np.abs(truth - model.curve(weights, x))
 
     missed = error(history[-1].mean)
-    if np.mean(missed > problem.settings.view.band * np.sqrt(model.variance(history[-1], x))) <= 0.5:
+    if np.mean(misses(problem, x) > problem.settings.view.band) <= 0.5:
         return None
     half, sizes = np.linalg.norm(missed) / 2, np.abs(phi).max(axis=0).clip(1e-300)
     closest = np.linalg.lstsq(phi / sizes, model.t_scale.to_model(truth))[0] / sizes

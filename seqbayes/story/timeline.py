@@ -59,10 +59,14 @@ class Timeline:
         """A beat's caption: the lecturer's own for this beat, or for all of its kind, or else the scene's."""
         if index < 0:
             return SILENCE
-        story, beat, own = self.story, self.story.beats[index], self.settings.captions
-        keys = f"{story.id}.{beat.step}", f"{story.id}.{beat.general}", f"{story.name}.{beat.general}"
-        phrase = next((Phrase.literal(own[key]) for key in keys if key in own), beat.caption)
+        beat, own = self.story.beats[index], self.settings.captions
+        phrase = next((Phrase.literal(own[key]) for key in self.keys(beat) if key in own), beat.caption)
         return phrase if phrase.plain else SILENCE
+
+    def keys(self, beat: StoryBeat) -> tuple[str, ...]:
+        """The ids that a lecture file can give for a beat, the most particular first."""
+        story = self.story
+        return f"{story.id}.{beat.step}", f"{story.id}.{beat.general}", f"{story.name}.{beat.general}"
 
     def caption(self, index: int) -> Cast:
         phrase = self.words(index)

@@ -63,6 +63,11 @@ class BeliefView(Plot):
             if opacity := self.picks_shown * phase(self.picked, order, order + 1):
                 yield self.samples[index], color, opacity
 
+    def cloud(self, centres: Array) -> Mark:
+        """The samples, as dots."""
+        radius = min(11 / self.draws.count**0.25, 0.13 * self.panel.box.height**0.5)
+        return Mark(Dots(centres, max(radius, 1.3), self.panel.box), self.color.mixed(self.panel.look.text, 0.55), 0.85)
+
     def dots(self, centres: Array, radius: float, color: Color, opacity: float = 1.0) -> Iterator[Mark]:
         """Dots with a rim that sets them off from whatever lies behind."""
         centres, box = np.atleast_2d(centres), self.panel.box

@@ -8,9 +8,10 @@ from typing import Annotated
 import numpy as np
 
 from seqbayes.paint.mark import Mark
-from seqbayes.paint.shapes import CIRCLE, Between, Bundle, Stroke, segment
+from seqbayes.paint.shapes import CIRCLE, Between, Bundle, Stroke
+from seqbayes.visuals import cut
 from seqbayes.visuals.belief_view import BeliefView
-from seqbayes.visuals.panel import DASHED, DOTTED
+from seqbayes.visuals.panel import DASHED
 from seqbayes.visuals.tween import Level, by_itself, phase, straight
 from seqbayes.visuals.visual import faded
 from seqbayes_core import Array, Belief, Model, Prediction
@@ -32,9 +33,17 @@ class DataSpace(BeliefView):
     ribbon_shown: Level = 0.0
     ghost: Prediction | None = None  # an earlier prediction, whose ribbon stays as an outline
     ghost_shown: Level = 0.0
-    truth: Array | None = None  # at `panel.grid`
-    cursor: Level = 0.0  # an x at which the ribbon is measured
+    truth: Array | None = None  # its graph: a row of x, and a row of heights
+    painted: Annotated[Array | None, straight] = None  # the range of x that has a ribbon so far, if not all
+    cursor: Level = 0.0  # an x at which the bundle is cut
     cursor_shown: Level = 0.0
+    spread_shown: Level = 0.0  # there, the prediction as a bar
+    doubt_shown: Level = 0.0  # there, its part that is not noise
+    crossings_shown: Level = 0.0  # where the samples cross the cut
+    piled: Level = 0.0  # how far those have moved aside, into a histogram
+    bell_shown: Level = 0.0
+    bell_area: float = 0.0  # its peak times its standard deviation, in pixels; negative if it points left
+    noise_added: Level = 0.0  # the share of the noise's variance by which the bell is widened
 
     @property
     def model(self) -> Model:
@@ -48,27 +57,27 @@ class DataSpace(BeliefView):
     def samples(self) -> Array:
         return self.draws.weights(self.belief)
 
-    def draw(self) -> Iterator[Mark]:
+    def content(self) -> Iterator[Mark]:
         panel, look, grid = self.panel, self.panel.look, self.panel.grid
-        yield from panel.backing
         yield from faded(self._ribbon(), self.ribbon_shown)
         if self.samples_shown and self.draws.count:
             ink = float(np.clip(3.2 / self.draws.count**0.52 * min(panel.box.height / 500, 1) ** 0.5, 0.03, 0.85))
-            width = 2.0 if panel.box.height > 300 else 1.4
+            width = float(np.interp(panel.box.height, (220, 400), (1.4, 2.0)))
             bundle = Bundle(self.model, self.samples, panel.box, panel.x.range, panel.y.range, width, ink)
             yield Mark(bundle, self.color, self.samples_shown)
         if self.ghost is not None and self.ghost_shown:
             yield panel.line(grid, self.ghost.edges(grid, self.ribbon), look.prior, 2.5, DASHED).faded(self.ghost_shown)
         if self.ribbon_shown:
-            mean = self.prediction.mean(grid)
-            yield panel.line(grid, mean, self.color.mixed(look.text, 0.25), 5.0).faded(self.ribbon_shown)
+            x = self._painted
+            yield panel.line(x, self.prediction.mean(x), self.color.mixed(look.text, 0.25), 5.0).faded(
+                self.ribbon_shown
+            )
         if self.truth is not None and self.truth_shown:
-            yield panel.line(grid, self.truth, look.truth, 4.5, DASHED).faded(self.truth_shown)
+            yield panel.line(self.truth[0], self.truth[1], look.truth, 4.5, DASHED).faded(self.truth_shown)
         for weights, color, opacity in self.featured():
             yield panel.line(grid, self.model.curve(weights, grid), color, 5.0).faded(opacity)
-        yield from faded(self._cursor(), self.cursor_shown)
+        yield from cut.marks(self)
         yield from self._observations()
-        yield from panel.legend
 
     @property
     def misses_samples(self) -> bool:
@@ -77,17 +86,17 @@ class DataSpace(BeliefView):
         crossing = (heights.max(axis=1) > self.panel.y.low) & (heights.min(axis=1) < self.panel.y.high)
         return bool(20 * crossing.sum() < crossing.size)
 
-    def _ribbon(self) -> Iterator[Mark]:
-        panel = self.panel
-        edges = self.prediction.edges(panel.grid, self.ribbon)
-        upper, lower = panel.down(edges)
-        yield Mark(Between(panel.across(panel.grid), upper, lower, panel.box), self.color, 0.22)
-        yield panel.line(panel.grid, edges, self.color, 2.0).faded(0.8)
+    @property
+    def _painted(self) -> Array:
+        grid = self.panel.grid
+        return grid if self.painted is None else np.linspace(self.painted[0], self.painted[1], grid.size)
 
-    def _cursor(self) -> Iterator[Mark]:
-        panel, look = self.panel, self.panel.look
-        yield panel.line(self.cursor, panel.y.range, look.text, 3.0, DOTTED)
-        yield panel.line(self.cursor, self.prediction.edges(self.cursor, self.ribbon)[:, 0], look.text, 5.0)
+    def _ribbon(self) -> Iterator[Mark]:
+        panel, x = self.panel, self._painted
+        edges = self.prediction.edges(x, self.ribbon)
+        upper, lower = panel.down(edges)
+        yield Mark(Between(panel.across(x), upper, lower, panel.box), self.color, 0.22)
+        yield panel.line(x, edges, self.color, 2.0).faded(0.8)
 
     def _dot(self, count: float) -> tuple[float, float]:
         """The radius and opacity of so many observations: a crowd must not hide the curves."""
@@ -109,10 +118,7 @@ class DataSpace(BeliefView):
             return
         if self.noise_bar:
             (x, y), reach = new[0], self.noise_bar * np.sqrt(self.prediction.noise_variance) * panel.gain[1]
-            caps = [segment(x - 10, end, x + 10, end) for end in (y - reach, y + reach)]
-            bar = np.array([segment(x, y - reach, x, y + reach), *caps])
-            yield Mark(Stroke(bar, 8.0, panel.box), look.panel, self.fresh)
-            yield Mark(Stroke(bar, 4.0, panel.box), look.likelihood, self.fresh)
+            yield from faded(cut.cased(cut.error_bar(x, y - reach, y + reach), 4.0, look.likelihood, panel), self.fresh)
         radius = dot + self.fresh * (1.35 * self._dot(1)[0] - dot)
         if self.arrival < 1:  # a ring closes in on the spot, to lead the eye there
             ring = Stroke(new + (radius + 70 * (1 - self.arrival)) * CIRCLE, 4.0, panel.box)

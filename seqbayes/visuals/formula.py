@@ -2,10 +2,12 @@
 
 A formula is written as words with spaces between, such as "var0 = noise + phi ^T S0 phi". A word is the name of a
 symbol, an operator, or a superscript on what precedes it; "{ a / b }" is a fraction. ".label" after a word tells
-equal words apart. The test suite evaluates these same words, so what is shown is what is checked.
+equal words apart. Numbers stand in brackets, row by row, before their role: "[1,0;0,2.5]prior". "//" begins a new
+row, under the first "=". The test suite evaluates these same words, so what is shown is what is checked.
 """
 
 import operator
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import reduce
@@ -26,6 +28,7 @@ _SIGNS = {
     "<=": "<=",
     ">=": ">=",
     "<=>": "quad <==> quad",
+    "&": "\\, wide",
     "~": "prop",
     "*": "times",
     "|": "|",
@@ -38,6 +41,7 @@ _SIGNS = {
     "(": "paren.l",
     ")": "paren.r",
 }
+_WORD = re.compile(r"\[(.*)](\w*)|[^.]*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,22 +91,40 @@ def left_to_right(marks: Iterable[Mark]) -> list[Mark]:
 def formula(
     look: Look, symbols: Mapping[str, Symbol], source: str, x: float, y: float, size: float, anchor: float = 0.0
 ) -> Formula:
-    """With its baseline at y; `anchor` is the share of its width that lies before x."""
-    names = source.split()
-    assert len(set(names)) == len(names), f"equal words need labels: {source}"
-    lettering = typeset(f"$display({_markup(names, symbols)})$")
-    x -= (lettering.ink.left + anchor * lettering.ink.width) * size / EM
-    terms, role = [], "text"
-    for tag, run in sorted(lettering.runs, key=lambda tagged: tagged[0]):
-        word = names[tag - 1].partition(".")[0]
-        role = symbols[word].role if word in symbols else role if word.startswith("^") else "text"
-        terms.append(Term(names[tag - 1], run, x, y, size, look.role(role)))
+    """With its first baseline at y; `anchor` is the share of its first row's width that lies before x."""
+    every = [name for name in source.split() if name != "//"]
+    assert len(set(every)) == len(every), f"equal words need labels: {source}"
+    symbols = {**symbols, **{found[0]: _numbers(*found.groups()) for found in map(_parsed, every) if found[1]}}
+    terms: list[Term] = []
+    for row in source.split(" // "):
+        names = row.split()
+        lettering = typeset(f"$display({_markup(names, symbols)})$")
+        if terms:
+            x = next((term.box.left for term in terms if term.name.startswith("=")), x + size)
+            y, anchor = max(term.box.bottom for term in terms) + (0.4 - lettering.ink.top / EM) * size, 0
+        left, role = x - (lettering.ink.left + anchor * lettering.ink.width) * size / EM, "text"
+        for tag, run in sorted(lettering.runs, key=lambda tagged: tagged[0]):
+            word = _parsed(names[tag - 1])[0]
+            role = symbols[word].role if word in symbols else role if word.startswith("^") else "text"
+            terms.append(Term(names[tag - 1], run, left, y, size, look.role(role)))
     return Formula(source=source, terms=tuple(terms))
+
+
+def _parsed(name: str) -> re.Match[str]:
+    """A word without its label; for numbers, also those and their role."""
+    found = _WORD.match(name)
+    assert found
+    return found
+
+
+def _numbers(rows: str, role: str) -> Symbol:
+    markup = f'mat(delim: "[", align: #right, column-gap: #0.7em, {rows})' if re.search("[,;]", rows) else rows
+    return Symbol(markup, rows, role or "text")
 
 
 def _markup(names: list[str], symbols: Mapping[str, Symbol]) -> str:
     """Typst math in which the k-th word is tagged k."""
-    text, words = "", [name.partition(".")[0] for name in names]
+    text, words = "", [_parsed(name)[0] for name in names]
     for tag, (previous, word) in enumerate(pairwise(["", *words]), 1):
         if word in symbols:
             base, _, _, sub = symbols[word]

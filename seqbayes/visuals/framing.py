@@ -12,7 +12,6 @@ from seqbayes.visuals.panel import Panel
 from seqbayes_core import Array, Belief
 
 _CANDIDATES = 10  # weights among which the best pair is sought
-_VISIBLE = 0.2  # a gap between variance curves, as a share of their height
 _MOST_STRETCH = 4  # weight space keeps equal scales on its axes until one would be this many times too long
 
 
@@ -29,22 +28,6 @@ def shown_weights(problem: Problem) -> tuple[int, ...]:
 
     pairs: Iterable[tuple[int, ...]] = combinations(candidates, 2)
     return max(pairs, key=information)
-
-
-def telling_step(problem: Problem) -> int:
-    """The N whose update the proof plots: the lecturer's choice, or the nearest to 2 with a gap wide enough to see."""
-    last, stated = max(problem.n - 1, 0), problem.settings.view.proof_from
-    if stated is not None or not problem.n:
-        return min(stated or 0, last)
-    model, x = problem.model, np.linspace(*problem.x_range, 41)
-
-    def gap(n: int) -> float:
-        belief = problem.history[n]
-        return min(
-            float(model.variance_drop(belief, x, problem.x[n]).max() / model.variance(belief, x).max()), _VISIBLE
-        )
-
-    return max(sorted(range(min(last, 8) + 1), key=lambda n: (abs(n - 2), -n)), key=gap)
 
 
 def extent(belief: Belief, shown: Sequence[int], sds: float) -> Array:

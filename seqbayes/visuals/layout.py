@@ -45,26 +45,36 @@ class Layout:
         edge = plots.left + min(plots.height, round(0.46 * (plots.width - _GUTTER)))
         return plots._replace(right=edge), plots._replace(left=edge + _GUTTER)
 
-    def stacked(self) -> tuple[Box, Box, Box]:
-        """Two areas that share an x axis, and a column beside them for legends."""
-        whole = self.plots._replace(top=56, right=self.safe.right - 519)
-        edge = round(whole.top + 0.591 * whole.height)
-        column = whole._replace(left=whole.right + 42, right=self.safe.right)
-        return whole._replace(bottom=edge), whole._replace(top=edge + 30), column
+    @property
+    def header(self) -> Box:
+        """For a formula over the plots, between the corners."""
+        return Box(self.safe.left + 430, self.safe.top, self.safe.right - 430, 150)
+
+    def stacked(self, whole: Box, gap: float = 40) -> tuple[Box, Box]:
+        """An area cut into two that share an x axis."""
+        edge = round(whole.top + 0.56 * whole.height)
+        return whole._replace(bottom=edge), whole._replace(top=edge + gap)
 
     def beside_algebra(self) -> tuple[Box, Box, Box]:
-        """A blackboard, and two small areas one over the other on its right."""
-        column = self.plots._replace(left=self.safe.right - 433)
-        board = self.safe._replace(right=column.left - 130, bottom=column.bottom)
-        return board, column._replace(top=100, bottom=450), column._replace(top=530)
+        """A blackboard, and on its right a small square area over another."""
+        column = self.plots._replace(left=self.safe.right - 400)
+        board = self.safe._replace(right=column.left - 160, bottom=column.bottom)
+        return board, column._replace(top=88, bottom=488), column._replace(top=604)
+
+    def flanking(self) -> tuple[Box, Box, Box]:
+        """The middle of the frame, and a small square area on either side of it."""
+        left = Box(self.plots.left, 300, self.plots.left + 340, 640)
+        right = left._replace(left=self.safe.right - 340, right=self.safe.right)
+        reach = right.left - _NUMBERS - 8 - self.frame.middle
+        return self.plots._replace(left=self.frame.middle - reach, right=self.frame.middle + reach), left, right
 
     def cards(self, count: int) -> list[tuple[Box, Box, Box]]:
-        """In a row under the heading. Each has a line for a formula, an area for a plot, and room for a sentence."""
+        """In a row under the heading. Each has room for a sentence, an area for a plot, and room for formulas."""
         pitch = (self.plots.width + 149) / count
-        plots = [Box(0, 300, pitch - 170, 720).placed(self.plots.left + k * pitch, 0) for k in range(count)]
-        columns = [Box(plot.left - 90, 0, plot.right + 10, 0) for plot in plots]
+        plots = [Box(0, 280, pitch - 170, 620).placed(self.plots.left + k * pitch, 0) for k in range(count)]
+        columns = [Box(plot.left - 130, 0, plot.right + 10, 0) for plot in plots]
         return [
-            (column._replace(top=196, bottom=236), plot, column._replace(top=840, bottom=1010))
+            (column._replace(top=156, bottom=262), plot, column._replace(top=730, bottom=self.caption.top - 10))
             for column, plot in zip(columns, plots, strict=True)
         ]
 

@@ -14,7 +14,7 @@ from seqbayes.visuals.text import LEFT, SMALLEST, label
 from seqbayes.visuals.weight_space import CROSS
 from seqbayes.wording.phrase import Phrase
 
-Swatch = Literal["line", "thin", "dashed", "area", "rings", "dot", "cross"]
+Swatch = Literal["line", "thin", "dashed", "area", "ring", "dot", "cross"]
 _WIDTH, _GAP = 40, 10
 
 
@@ -31,7 +31,7 @@ def key(
         "thin": Stroke(dash, 2.0),
         "dashed": Stroke(dash, 3.5, dash=(8.0, 8.0)),
         "area": Plate(Box(left, centre[1] - 11, left + _WIDTH, centre[1] + 11)),
-        "rings": Stroke(centre + np.array([CIRCLE * (9, 6), CIRCLE * (18, 12)]), 2.0),
+        "ring": Stroke(centre + CIRCLE * (18, 11), 3.0),
         "dot": Dots(centre[None], 8.0),
         "cross": Stroke(centre + 9 * CROSS, 4.5),
     }

@@ -1,5 +1,6 @@
 """A pair of axes on screen."""
 
+from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,9 +14,9 @@ from seqbayes.paint.look import Look
 from seqbayes.paint.mark import Color, Mark
 from seqbayes.paint.shapes import Plate, Stroke
 from seqbayes.paint.typeset import Lettering
-from seqbayes.visuals.axis import Axis
+from seqbayes.visuals.axis import Axis, across, up
 from seqbayes.visuals.text import CENTRE, LEFT, RIGHT, SMALLEST, Text, label
-from seqbayes.visuals.tween import at_once, by_field
+from seqbayes.visuals.tween import at_once, by_field, straight
 from seqbayes.visuals.visual import Visual, faded
 from seqbayes.wording.phrase import Phrase
 from seqbayes_core import Array
@@ -24,6 +25,11 @@ DASHED = (11.0, 11.0)
 DOTTED = (0.1, 9.0)
 _GAP = 12  # between the panel and its ticks
 _NAME_OFFSET = 114  # from the panel to the baseline of a turned axis name
+TITLE = 18  # from the panel up to the baseline of a title or legend
+
+
+def _pairwise(a: tuple[float, float], b: tuple[float, float], u: float) -> tuple[float, float]:
+    return straight(a[0], b[0], u), straight(a[1], b[1], u)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,29 +40,22 @@ class Panel:
     box: Annotated[Box, Box.toward]
     x: Annotated[Axis, Axis.toward]
     y: Annotated[Axis, Axis.toward]
-    names: Annotated[tuple[Text, ...], at_once] = ()
-    numbered: tuple[bool, bool] = (True, True)  # whether each axis shows its ticks' numbers
+    names: Annotated[tuple[Phrase | None, Phrase | None], at_once] = (None, None)
+    numbered: Annotated[tuple[float, float], _pairwise] = (1.0, 1.0)  # the opacity of each axis's numbers and name
     backed: bool = True
 
     def named(self, x: Phrase | None = None, y: Phrase | None = None) -> Self:
-        """With names under the x axis and beside the y axis; a y name longer than a symbol is turned."""
-        box, names = self.box, []
-        if x is not None:
-            names.append(
-                label(self.look, x, box.middle, box.bottom + 76, 36.0, room=box.width * (0.4 if self.x.note else 1))
-            )
-        if y is not None:
-            name = label(self.look, y, box.left - _NAME_OFFSET, box.waist, 36.0, room=box.height)
-            short = name.width < 41
-            names.append(
-                replace(name, x=name.x + 8, y=name.y + 9, anchor=RIGHT) if short else replace(name, upright=False)
-            )
-        return replace(self, names=tuple(names))
+        return replace(self, names=(x, y))
+
+    def moved_to(self, box: Box, *, x_numbered: bool = True) -> Self:
+        """The same ranges in another box, with as many ticks as have room there."""
+        x, y = self.x.within(across(box)), self.y.within(up(box))
+        return replace(self, box=box, x=x, y=y, numbered=(float(x_numbered), self.numbered[1]))
 
     def bare(self) -> Self:
         """With nothing of its own to see."""
         look = replace(self.look, panel=self.look.background)  # for the rims of dots
-        return replace(self, look=look, backed=False, x=Axis(*self.x.range), y=Axis(*self.y.range), names=())
+        return replace(self, look=look, backed=False, x=Axis(*self.x.range), y=Axis(*self.y.range)).named()
 
     def across(self, x: ArrayLike) -> Array:
         return self.box.left + (np.asarray(x, np.float64) - self.x.low) * (self.box.width / self.x.span)
@@ -98,12 +97,28 @@ class Panel:
     @cached_property
     def legend(self) -> tuple[Mark, ...]:
         """What stands around the plot."""
-        names = [mark for name in self.names for mark in name.marks]
-        return (*faded(self._x_numbers(), self.x.clarity), *faded(self._y_numbers(), self.y.clarity), *names)
+        (x_shown, y_shown), x_name = self.numbered, self._x_name
+        return (
+            *faded(self._x_numbers(), x_shown * self.x.clarity),
+            *faded(self._y_numbers(), y_shown * self.y.clarity),
+            *faded(x_name.marks if x_name else (), x_shown),
+            *faded(self._y_name(), y_shown),
+        )
+
+    @cached_property
+    def _x_name(self) -> Text | None:
+        box, name = self.box, self.names[0]
+        room = box.width * (0.4 if self.x.note else 1)
+        return label(self.look, name, box.middle, box.bottom + 76, 36.0, room=room) if name else None
+
+    def _y_name(self) -> Iterator[Mark]:
+        """One that is longer than a symbol is turned."""
+        if phrase := self.names[1]:
+            name = label(self.look, phrase, self.box.left - _NAME_OFFSET, self.box.waist, 36.0, room=self.box.height)
+            level = replace(name, x=name.x + 8, y=name.y + 9, anchor=RIGHT)
+            yield from (level if name.width < 41 else replace(name, upright=False)).marks
 
     def _x_numbers(self) -> Iterator[Mark]:
-        if not self.numbered[0]:
-            return
         box = self.box
         free = -np.inf
         for at, lettering in self._shown(self.x, self.across):
@@ -114,19 +129,17 @@ class Panel:
                 yield from replace(text, x=x).marks
         if self.x.note:
             note = self._number(self.x.note, box.right, box.bottom + 74, RIGHT)
-            beside_name = any(n.y > box.bottom and n.width / 2 + note.width < box.width / 2 - 8 for n in self.names)
-            yield from (note if beside_name else replace(note, x=box.right - 8, y=box.bottom - 12)).marks
+            beside_name = self._x_name and self._x_name.width / 2 + note.width < box.width / 2 - 8
+            yield from note.marks if beside_name else replace(note, x=box.right - 8, y=box.bottom - 14).on_a_plate()
 
     def _y_numbers(self) -> Iterator[Mark]:
-        if not self.numbered[1]:
-            return
         box = self.box
         for at, lettering in self._shown(self.y, self.down):
             yield from self._number(
                 lettering, box.left - _GAP, min(max(at + 9, box.top + 16), box.bottom + 2), RIGHT
             ).marks
         if self.y.note:
-            yield from self._number(self.y.note, box.left + 8, box.top + 32, LEFT).marks
+            yield from self._number(self.y.note, box.left + 8, box.top + 34, LEFT).on_a_plate()
 
     def _number(self, lettering: Lettering, x: float, y: float, anchor: float) -> Text:
         return Text(look=self.look, lettering=lettering, x=x, y=y, size=SMALLEST, color=self.look.muted, anchor=anchor)
@@ -142,6 +155,15 @@ class Plot(Visual):
     """What is drawn on a pair of axes. The fields that end in `_shown` are opacities of its layers."""
 
     panel: Annotated[Panel, by_field]
+
+    @abstractmethod
+    def content(self) -> Iterator[Mark]:
+        """Its marks but for the panel's own."""
+
+    def draw(self) -> Iterator[Mark]:
+        yield from self.panel.backing
+        yield from self.content()
+        yield from self.panel.legend
 
     @cached_property
     def bounds(self) -> Box:

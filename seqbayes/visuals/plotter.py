@@ -1,7 +1,6 @@
 """Plots of a lecture's own problem, with their axes chosen and named."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -10,7 +9,7 @@ from seqbayes.lecture.problem import Problem
 from seqbayes.paint.geometry import Box
 from seqbayes.paint.look import Look
 from seqbayes.paint.mark import Color
-from seqbayes.visuals.axis import across, axis, padded, up
+from seqbayes.visuals.axis import Axis, across, axis, padded, up
 from seqbayes.visuals.belief_view import Draws
 from seqbayes.visuals.data_space import DataSpace
 from seqbayes.visuals.framing import extent, shown_weights, t_axis, variance_axis, weight_axes, x_axis
@@ -21,7 +20,7 @@ from seqbayes.visuals.variance_plot import VariancePlot
 from seqbayes.visuals.weight_space import WeightLine, WeightSpace
 from seqbayes.wording.phrase import Phrase, numbers
 from seqbayes.wording.words import Value, Words
-from seqbayes_core import Array, History, Likelihood, Prediction, integrated_likelihood
+from seqbayes_core import Array, Fourier, History, Likelihood, Prediction, integrated_likelihood
 
 
 class Plotter:
@@ -56,23 +55,32 @@ class Plotter:
             t=problem.t[:n],
             settled=n,
             ribbon=view.band,
-            truth=problem.truth(panel.grid) if problem.truth else None,
+            truth=np.array([fine := np.linspace(*panel.x.range, 480), problem.truth(fine)]) if problem.truth else None,
         )
 
     def variance_plot(self, box: Box, n: int = 0) -> VariancePlot:
         belief, x = self.problem.history[n], x_axis(self.problem, box)
-        panel = Panel(self.look, box, x, variance_axis(self.problem, belief, x, box)).named(self.x_name)
-        floor = self.words("floor", value=self.problem.model.noise_variance)
+        panel = Panel(self.look, box, x, variance_axis(self.problem, belief, x, box)).named(
+            self.x_name, self.words("variance")
+        )
+        floor = self.words(
+            "floor-scaled" if self.problem.standardized else "floor", value=self.problem.model.noise_variance
+        )
         name = label(self.look, floor, 0, 0, 30.0, role="likelihood")
         return VariancePlot(panel=panel, prediction=self.prediction(n), color=self.color(n), floor_name=name)
 
-    def basis_plot(self, beside: Panel, featured: tuple[int, ...] = ()) -> BasisPlot:
-        """In the box and over the x axis of another panel."""
-        heights = np.append(self.problem.model.features(beside.grid), 0.0)
-        panel = replace(beside, y=axis(*padded(heights, 0.08), up(beside.box)))
-        name = Phrase.math("phi.alt_j", "φ_j")
-        panel = panel.named(self.x_name if beside.numbered[0] else None, name)
-        return BasisPlot(panel=panel, model=self.problem.model, featured=featured)
+    def basis_plot(self, box: Box, weights: Array) -> BasisPlot:
+        """Functions that would be a tangle each get a lane of their own, under one for their sum."""
+        model, x = self.problem.model, x_axis(self.problem, box)
+        functions = model.features(np.linspace(*x.range, 200))
+        pieces, sums = functions * weights, np.cumsum(functions * weights, axis=1)
+        lanes, gains = np.zeros(weights.size + 1), (1.0, 1.0)
+        y = axis(*padded(np.vstack([0 * functions, functions, pieces, sums]), 0.08), up(box))
+        if isinstance(model.basis, Fourier):
+            lanes[:-1], lanes[-1], y = 0.62 * (1 - (np.arange(weights.size) + 0.5) / weights.size), 0.81, Axis(0, 1)
+            gains = 0.28 / weights.size / np.abs(weights).max(initial=1), 0.17 / np.abs(sums).max(initial=1e-300)
+        panel = Panel(self.look, box, x, y).named(self.x_name)
+        return BasisPlot(panel=panel, model=model, weights=weights, lanes=lanes, gains=gains)
 
     def weight_bars(self, box: Box, stages: Iterable[int]) -> WeightBars:
         """With room for the beliefs after each of `stages` observations."""
@@ -117,9 +125,11 @@ class Plotter:
         variance = problem.model.noise_variance
         by_precision = problem.settings.notation.noise == "beta"
         noise = words("beta", value=1 / variance) if by_precision else words("noise-sd", value=variance**0.5)
+        if problem.standardized:  # β and σ are on the scaled data there
+            noise = words("noise-in-units", value=variance**0.5)
         if problem.noise_estimated:
             noise = words("floored" if problem.noise_is_floor else "estimated", name=noise)
-        elif named:
+        elif named and not problem.standardized:
             noise = words("named-beta" if by_precision else "named-noise-sd", name=noise)
         phrases = [noise]
         if problem.alpha is not None:

@@ -8,25 +8,24 @@ import numpy as np
 from seqbayes.paint.geometry import Box
 from seqbayes.paint.look import Look
 from seqbayes.paint.mark import Mark
-from seqbayes.visuals.text import LEFT, RIGHT, Text, label
+from seqbayes.visuals.text import Text, label
 from seqbayes.visuals.tween import Level
 from seqbayes.visuals.variance_plot import VariancePlot
 from seqbayes.visuals.visual import Visual
-from seqbayes.wording.phrase import Phrase, decimals, last_place, moment, number
+from seqbayes.wording.phrase import Phrase, coordinate, decimals, last_place, number
 from seqbayes.wording.words import Words
 from seqbayes_core import Prediction
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Readout(Visual):
-    """Rows of a name and a number at x = `cursor`: x itself, then a sum or a difference.
+    """Columns of a name over a number, at x = `cursor`: x itself, then a sum or a difference.
 
-    With `new_x`: σ²_N(x), the drop and σ²_{N+1}(x). Without: the noise, the weights' share and σ²_N(x).
+    With `new_x`: σ²_N(x), the drop and σ²_{N+1}(x). Without: the noise's variance, the doubt squared and σ²_N(x).
     """
 
     look: Look
     names: tuple[Text, ...]
-    right: float
     prediction: Prediction
     cursor: Level
     x_span: float
@@ -57,30 +56,30 @@ class Readout(Visual):
         return phrases
 
     def draw(self) -> Iterator[Mark]:
-        for name, phrase in zip(self.names, [self._x(), *self.shown()], strict=True):
+        y = self.names[0].y + 44
+        for name, phrase in zip(
+            self.names, [coordinate(self.cursor, self.x_span, dated=self.dated), *self.shown()], strict=True
+        ):
             yield from name.marks
-            yield from replace(label(self.look, phrase, self.right, name.y, 32.0, RIGHT), color=name.color).marks
-
-    def _x(self) -> Phrase:
-        if self.dated:
-            return moment(self.cursor, self.x_span)
-        near_zero = abs(self.cursor) < 1e4 * self.x_span
-        return decimals(self.cursor, self.x_span, 3) if near_zero else number(self.cursor, 6)
+            yield from replace(label(self.look, phrase, name.x, y, 32.0), color=name.color).marks
+        for sign, before, after in zip(
+            "+=" if self.new_x is None else "-=", self.names[1:], self.names[2:], strict=False
+        ):
+            yield from label(self.look, Phrase.math(sign, sign), (before.x + after.x) / 2, y, 32.0).marks
 
 
-def readout(look: Look, words: Words, rows: Mapping[str, str], box: Box, plot: VariancePlot) -> Readout:
-    """Of a variance plot. `rows` gives four labels of the wording with their roles; the box spans their baselines."""
-    baselines = np.linspace(box.top, box.bottom, len(rows)).tolist()
+def readout(look: Look, words: Words, columns: Mapping[str, str], box: Box, plot: VariancePlot) -> Readout:
+    """Of a variance plot. `columns` gives four labels of the wording with their roles; they stand on the box's top."""
+    middles = np.linspace(box.left, box.right, 2 * len(columns) + 1)[1::2].tolist()
     names = (
-        label(look, words(name), box.left, y, 32.0, LEFT, role)
-        for (name, role), y in zip(rows.items(), baselines, strict=True)
+        label(look, words(name), x, box.top, 32.0, role=role)
+        for (name, role), x in zip(columns.items(), middles, strict=True)
     )
     panel = plot.panel
     largest = float(plot.prediction.variance(panel.grid).max())
     return Readout(
         look=look,
         names=tuple(names),
-        right=box.right,
         prediction=plot.prediction,
         cursor=plot.cursor,
         x_span=panel.x.span,

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 from seqbayes.errors import LectureError
 from seqbayes.paint.geometry import Box
 from seqbayes.paint.glyphs import EM, Letters
 from seqbayes.paint.look import ROLES, Look
 from seqbayes.paint.mark import Color, Mark
+from seqbayes.paint.shapes import Plate
 from seqbayes.paint.typeset import Lettering, typeset
 from seqbayes.visuals.visual import Visual
 from seqbayes.wording.phrase import Phrase
@@ -37,6 +40,12 @@ class Text(Visual):
         x, y = (self.x - lead, self.y) if self.upright else (self.x, self.y + lead)
         for tag, run in self.lettering.runs:
             yield Mark(Letters(run, x, y, self.size, self.upright), self.look.role(ROLES[tag]) if tag else self.color)
+
+    def on_a_plate(self) -> Iterator[Mark]:
+        """Its marks, over a patch of a panel's colour that keeps curves from running through them."""
+        if boxes := [mark.shape.bounds for mark in self.marks]:
+            yield Mark(Plate(reduce(or_, boxes).grown(5)), self.look.panel)
+        yield from self.marks
 
     @property
     def width(self) -> float:

@@ -33,10 +33,9 @@ class VariancePlot(Plot):
     split_shown: Level = 0.0  # at the cursor: the noise, and what the weights add
     drop_shown: Level = 0.0  # at the cursor: the gap
 
-    def draw(self) -> Iterator[Mark]:
+    def content(self) -> Iterator[Mark]:
         panel, look, grid = self.panel, self.panel.look, self.panel.grid
         now = self.prediction.variance(grid)
-        yield from panel.backing
         for ghost in self.ghosts:
             yield panel.line(grid, ghost.variance(grid), look.prior, 2.0).faded(0.55)
         yield self._upright(self.new_x, look.likelihood).faded(self.new_shown)
@@ -44,13 +43,12 @@ class VariancePlot(Plot):
             before = self.before.variance(grid)
             gap = Between(panel.across(grid), panel.down(before), panel.down(now), panel.box)
             yield Mark(gap, self.gap_color or look.highlight, 0.8 * self.gap_shown)
-            yield panel.line(grid, before, look.prior, 3.0).faded(self.before_shown)
+            yield panel.line(grid, before, look.prior, 3.5, DASHED).faded(self.before_shown)
             yield panel.line(grid, before, look.prior, 2.0).faded(0.55 * self.remembered)
         yield from faded(self._floor(), self.curve_shown)
         yield panel.line(grid, now, self.color, 5.0).faded(self.curve_shown)
         yield from faded(self._split(), self.split_shown)
         yield from faded(self._drop(), self.drop_shown)
-        yield from panel.legend
 
     def _floor(self) -> Iterator[Mark]:
         panel, floor = self.panel, self.prediction.noise_variance

@@ -9,16 +9,15 @@ import numpy as np
 
 from seqbayes.paint.geometry import Box
 from seqbayes.paint.mark import Color, Mark
-from seqbayes.paint.shapes import CIRCLE, Between, Dots, Glow, Stroke
+from seqbayes.paint.shapes import Between, Stroke
 from seqbayes.visuals.belief_view import BeliefView
+from seqbayes.visuals.gaussians import BAND, THINNEST, Ellipse, band_marks
 from seqbayes.visuals.panel import DASHED
-from seqbayes.visuals.tween import Level, straight
+from seqbayes.visuals.tween import Level, phase, straight
 from seqbayes.visuals.visual import faded
 from seqbayes_core import Array, Belief, Likelihood
 from seqbayes_core.tempering import tempered
 
-THINNEST = 1.5  # frame pixels: no standard deviation is drawn smaller, or a razor-thin ridge would vanish
-GLOW, BAND = 0.8, 0.5  # the opacity of a density and of a likelihood at their peaks
 CROSS = np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]], float)
 
 marginal = lru_cache(16)(Belief.marginal)
@@ -31,7 +30,7 @@ class WeightSpace(BeliefView):
     belief: Annotated[Belief, tempered]
     belief_shown: Level = 1.0
     shown: tuple[int, ...]
-    dot: float = 4.5  # the largest radius of a sample
+    ellipse_shown: Level = 1.0
     ghost: Annotated[Belief | None, tempered] = None  # the prior, left behind as an outline
     ghost_color: Color | None = None
     ghost_shown: Level = 0.0
@@ -39,6 +38,9 @@ class WeightSpace(BeliefView):
     band_shown: Level = 0.0
     band_peak: float = BAND
     band_width: Level = 1.0  # as a share of its true width, while the noise grows from nothing
+    pile: tuple[Likelihood, ...] = ()  # the single bands of a batch
+    piled: Level = 0.0  # how many of them have come
+    pile_shown: Level = 0.0
     track: Annotated[Array | None, straight] = None  # a segment, as two points in the shown weights
     track_shown: Level = 0.0
     target: Box | None = None  # the ranges about to be zoomed to: lows, then highs
@@ -49,20 +51,20 @@ class WeightSpace(BeliefView):
     def samples(self) -> Array:
         return self.draws.weights(self.belief)
 
-    def draw(self) -> Iterator[Mark]:
+    def content(self) -> Iterator[Mark]:
         panel, look = self.panel, self.panel.look
         belief = marginal(self.belief, self.shown)
-        yield from panel.backing
+        for order, single in enumerate(self.pile):
+            yield from faded(self._band(single), self.pile_shown * phase(self.piled, order, order + 1))
         if self.band is not None and len(self.band.normals):
             yield from faded(self._band(self.band), self.band_shown)
         yield from faded(self._density(belief), self.belief_shown)
-        if self.ghost is not None and self.ghost_shown:
-            outline = Stroke(self._outline(marginal(self.ghost, self.shown)), 3.0, panel.box, DASHED)
-            yield Mark(outline, self.ghost_color or look.prior, 0.85 * self.ghost_shown)
         if self.samples_shown and self.draws.count:
-            radius = float(np.clip(11 / self.draws.count**0.25, 1.3, self.dot))
-            cloud = Dots(self._cloud(), radius, panel.box)
-            yield Mark(cloud, self.color.mixed(look.text, 0.65), 0.9 * self.samples_shown)
+            yield self.cloud(self._cloud()).faded(self.samples_shown)
+        yield from faded(self._rim(belief), self.belief_shown * self.ellipse_shown)
+        if self.ghost is not None and self.ghost_shown:
+            outline = Stroke(self._outline(marginal(self.ghost, self.shown)), 3.5, panel.box, DASHED)
+            yield Mark(outline, self.ghost_color or look.prior, self.ghost_shown)
         if self.track is not None:
             yield Mark(Stroke(self._place(self.track), 5.0, panel.box), look.likelihood, self.track_shown)
         for weights, color, opacity in self.featured():
@@ -73,7 +75,6 @@ class WeightSpace(BeliefView):
             yield Mark(Stroke(cross, 5.0, panel.box), look.truth, self.truth_shown)
         if self.target is not None:
             yield Mark(Stroke(panel.points(*self.target.outline.T), 3.0, panel.box), look.text, self.target_shown)
-        yield from panel.legend
 
     def _place(self, weights: Array) -> Array:
         return self.panel.points(weights[..., 0], weights[..., 1])
@@ -81,37 +82,17 @@ class WeightSpace(BeliefView):
     def _cloud(self) -> Array:
         return self._place(self.samples[:, self.shown])
 
-    def _ellipse(self, belief: Belief) -> tuple[Array, Array]:
-        """On screen: the centre, and the two half-axes of the 1σ ellipse as rows."""
-        directions, lengths, _ = np.linalg.svd(self.panel.gain[:, None] * belief.factor)
-        return self._place(belief.mean), (directions * np.maximum(lengths, THINNEST)).T
-
     def _outline(self, belief: Belief) -> Array:
-        """The 2σ ellipse, from a start that depends on nothing but its shape, so that dashes stay put."""
-        centre, axes = self._ellipse(belief)
-        return np.asarray(centre + 2 * CIRCLE @ _symmetric(axes))
+        return Ellipse.of(self.panel, belief.mean, belief.factor).outline
 
     def _density(self, belief: Belief) -> Iterator[Mark]:
-        centre, axes = self._ellipse(belief)
-        box, ring = self.panel.box, CIRCLE @ axes
-        yield Mark(Glow(axes / np.sum(axes**2, axis=1, keepdims=True), centre, box), self.color, GLOW)
-        yield Mark(Stroke(centre + np.array([ring, 2 * ring]), 2.5, box), self.color)
+        yield Ellipse.of(self.panel, belief.mean, belief.factor).glow(self.panel, self.color)
+
+    def _rim(self, belief: Belief) -> Iterator[Mark]:
+        yield from Ellipse.of(self.panel, belief.mean, belief.factor).rim(self.panel, self.color)
 
     def _band(self, band: Likelihood) -> Iterator[Mark]:
-        panel, color = self.panel, self.panel.look.likelihood
-        _, strengths, directions = np.linalg.svd(band.normals / panel.gain, full_matrices=False)
-        widths = np.maximum(self.band_width / strengths, THINNEST)
-        middle = np.array([panel.x.low + panel.x.span / 2, panel.y.low + panel.y.span / 2])
-        crest = self._place(band.crest(middle))
-        yield Mark(Glow(directions / widths[:, None], crest, panel.box), color, self.band_peak)
-        if len(widths) == 1:
-            across = directions[0]
-            nearest = crest + (self._place(middle) - crest) @ (np.eye(2) - np.outer(across, across))
-            along = np.array([[-1], [1]]) * across[::-1] * (1, -1) * (panel.box.width + panel.box.height)
-            contour = nearest + np.array([along - widths[0] * across, along + widths[0] * across])
-        else:
-            contour = crest + CIRCLE @ (directions * widths[:, None])
-        yield Mark(Stroke(contour, 2.5, panel.box), color, 0.9)
+        yield from band_marks(self.panel, band, self.band_peak, self.band_width)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -141,11 +122,9 @@ class WeightLine(WeightSpace):
     def _density(self, belief: Belief) -> Iterator[Mark]:
         return self._filled(self._outline(belief), self.color, 0.4)
 
+    def _rim(self, belief: Belief) -> Iterator[Mark]:
+        yield self.panel.line(belief.mean[0] + belief.sd[0] * np.array([-1, 1]), np.exp(-0.5), self.color, 4.0)
+
     def _band(self, band: Likelihood) -> Iterator[Mark]:
         bell = self._bell(band.crest(np.zeros(1))[0], self.band_width / abs(band.normals[0, 0]))
         return self._filled(bell, self.panel.look.likelihood, self.band_peak / 2)
-
-
-def _symmetric(axes: Array) -> Array:
-    """The symmetric matrix that maps the unit circle onto the ellipse with these half-axes."""
-    return np.asarray((axes / np.linalg.norm(axes, axis=1, keepdims=True)).T @ axes)

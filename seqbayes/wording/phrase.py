@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from seqbayes.lecture.years import moment_at
+from seqbayes.paint.look import ROLES
 from seqbayes.paint.typeset import literal
 
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -27,6 +28,9 @@ class Phrase:
     @classmethod
     def math(cls, markup: str, plain: str) -> "Phrase":
         return cls(f"${markup}$", plain)
+
+    def colored(self, role: str) -> "Phrase":
+        return Phrase(f"#tag({ROLES.index(role)})[{self.markup}];", self.plain)
 
     def __add__(self, other: "Phrase | str") -> "Phrase":
         other = Phrase.literal(other) if isinstance(other, str) else other
@@ -90,3 +94,10 @@ def moment(year: float, span: float, *, whole: bool = False) -> Phrase:
     if days >= 4 or (whole and clock == "00:00"):
         return Phrase.literal(when.date().isoformat())
     return Phrase.literal(f"{when.date().isoformat()} {clock}" if whole else clock)
+
+
+def coordinate(x: float, span: float, *, dated: bool) -> Phrase:
+    """A place on an axis of that span."""
+    if dated:
+        return moment(x, span)
+    return decimals(x, span, 3) if abs(x) < 1e4 * span else number(x, 6)

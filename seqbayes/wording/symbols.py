@@ -24,8 +24,17 @@ class Symbol(NamedTuple):
         return Phrase.math(f"{self.base}_({index})", self.plain + str(index).translate(_SUBSCRIPT))
 
 
-def symbols(notation: Notation) -> dict[str, Symbol]:
-    """By the names that formulas and wording use. A name ending in 0 is before the new observation; in 1, after."""
+def symbols(notation: Notation, n: int | None = None) -> dict[str, Symbol]:
+    """By the names that formulas and wording use. A name ending in 0 is before the new observation; in 1, after.
+
+    The observations before it are N, or with `n` that many.
+    """
+    old, new = ("N", "N+1") if n is None else (str(n), str(n + 1))
+
+    def indexed(base: str, plain: str, role: str, sub: str) -> Symbol:
+        written = sub.translate(_SUBSCRIPT) if sub.isdigit() else f"_{sub}" if sub == "N" else f"_{{{sub}}}"
+        return Symbol(base, plain + written, role, sub)
+
     t = notation.target
     y = "y" if t == "t" else "f"  # the noise-free function needs a letter of its own
     weight = Symbol("w", "w") if notation.weights == "w" else Symbol("theta", "θ")
@@ -36,6 +45,8 @@ def symbols(notation: Notation) -> dict[str, Symbol]:
         else (("sigma^(-2)", "σ⁻²"), ("sigma^(-1)", "σ⁻¹"), ("sigma^2", "σ²"))
     )
     s, phi, m = "bold(upright(S))", "bold(phi.alt)", "bold(upright(m))"
+    before, after = (indexed("", "", "", sub).plain for sub in (old, new))
+    at_new = Symbol(f"{phi}(x_({new}))", f"φ(x{after})", "likelihood")
     return {
         "x": Symbol("x", "x"),
         "t": Symbol(t, t),
@@ -51,30 +62,40 @@ def symbols(notation: Notation) -> dict[str, Symbol]:
         "noise": Symbol(*noise, "likelihood"),
         "floor": Symbol("1 slash beta" if notation.noise == "beta" else noise[0], noise[1], "likelihood"),
         "phi": Symbol(f"{phi}(x)", "φ(x)"),
-        "new": Symbol(phi, "φ_{N+1}", "likelihood", "N+1"),
-        "phi_at_new": Symbol(f"{phi}(x_(N+1))", "φ(x_{N+1})", "likelihood"),
-        "t_new": Symbol(t, f"{t}_{{N+1}}", "likelihood", "N+1"),
-        "S0": Symbol(s, "S_N", "prior", "N"),
-        "S1": Symbol(s, "S_{N+1}", "posterior", "N+1"),
-        "m0": Symbol(m, "m_N", "prior", "N"),
-        "m1": Symbol(m, "m_{N+1}", "posterior", "N+1"),
+        "new": indexed(phi, "φ", "likelihood", new) if n is None else at_new,
+        "phi_at_new": at_new,
+        "x_new": indexed("x", "x", "likelihood", new),
+        "t_new": indexed(t, t, "likelihood", new),
+        "S0": indexed(s, "S", "prior", old),
+        "S1": indexed(s, "S", "posterior", new),
+        "m0": indexed(m, "m", "prior", old),
+        "m1": indexed(m, "m", "posterior", new),
+        "surprise": Symbol("e", "e", "likelihood"),
+        "u": Symbol("bold(upright(u))", "u"),
+        "I": Symbol("bold(upright(I))", "I"),
+        "const": Symbol('"const"', "const", "muted"),
+        "mu0": Symbol(f"mu_({old}) (x)", f"μ{before}(x)", "prior"),
         "exp": Symbol("exp", "exp"),
         "half": Symbol("-inline(frac(1, 2))", "−½"),
         "cov": Symbol(f'op("cov")[{y}(x)\\, {y}(x_(N+1))]', f"cov[{y}(x), {y}(x_{{N+1}})]"),
-        "data": Symbol("cal(D)", "D_N", sub="N"),
-        "sd0": Symbol("sigma_N (x)", "σ_N(x)", "prior"),
-        "var0": Symbol("sigma^2_N (x)", "σ²_N(x)", "prior"),
-        "var1": Symbol("sigma^2_(N+1) (x)", "σ²_{N+1}(x)", "posterior"),
+        "var_y": Symbol(f'op("var")[{y}(x)]', f"var[{y}(x)]", "prior"),
+        "data": Symbol(t, f"{t}_{{1:N}}", sub="1:N"),
+        "sd0": Symbol(f"sigma_({old}) (x)", f"σ{before}(x)", "prior"),
+        "var0": Symbol(f"sigma^2_({old}) (x)", f"σ²{before}(x)", "prior"),
+        "var1": Symbol(f"sigma^2_({new}) (x)", f"σ²{after}(x)", "posterior"),
         "A": Symbol("bold(upright(A))", "A", "prior"),
         "v": Symbol("bold(upright(v))", "v", "likelihood"),
         "function": Symbol(f"{y}(x)", f"{y}(x)"),
+        "function_new": Symbol(f"{y}(x_({new}))", f"{y}(x{after})"),
+        "phi_1": Symbol("phi.alt_1 (x)", "φ₁(x)"),
+        "cost": Symbol(f"bold(upright(u))^sans(upright(T)) {s}_({old})^(-1) bold(upright(u))", f"uᵀS{before}⁻¹u"),
         "dot_product": Symbol(f"{w}^sans(upright(T)) {phi}(x)", f"{weight.plain}ᵀφ(x)"),
         "w0": Symbol(weight.base, f"{weight.plain}₀", sub="0"),
         "w1": Symbol(weight.base, f"{weight.plain}₁", sub="1"),
-        "prior": Symbol(f"p({w} | cal(D)_N)", "prior", "prior"),
+        "prior": Symbol(f"p({w} | {t}_(1:N))", "prior", "prior"),
         "likelihood": Symbol(f"p({t}_(N+1) | {w})", "likelihood", "likelihood"),
-        "posterior": Symbol(f"p({w} | cal(D)_(N+1))", "posterior", "posterior"),
-        "predictive": Symbol(f"p({t} | x\\, cal(D)_N)", "predictive"),
+        "posterior": Symbol(f"p({w} | {t}_(1:N+1))", "posterior", "posterior"),
+        "predictive": Symbol(f"p({t} | x\\, {t}_(1:N))", "predictive"),
         "noise_model": Symbol(f"p({t} | x\\, {w})", "noise model", "likelihood"),
         "integral": Symbol("integral", "∫"),
         "dw": Symbol(f"dif {w}", "dw"),

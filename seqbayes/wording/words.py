@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from functools import cache
 
 from seqbayes.lecture.problem import Problem
-from seqbayes.paint.look import ROLES
 from seqbayes.resources import ASSETS
 from seqbayes.wording.phrase import SILENCE, Phrase, number
 from seqbayes.wording.symbols import symbols
@@ -45,8 +44,7 @@ class Words:
             if sign:
                 result += Phrase.math(sign, sign)
             elif role:
-                inner = self.fill(inside, values)
-                result += Phrase(f"#tag({ROLES.index(role)})[{inner.markup}];", inner.plain)
+                result += self.fill(inside, values).colored(role)
             else:
                 value = known[name] if name else text
                 if isinstance(value, int):

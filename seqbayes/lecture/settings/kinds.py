@@ -108,7 +108,7 @@ Intervals = Annotated[tuple[Interval, Interval], BeforeValidator(_for_both_axes)
 Vector = Annotated[tuple[Number, ...], Field(min_length=1, max_length=MAX_WEIGHTS)]
 Spreads = Positive | Annotated[tuple[Positive, ...], Field(min_length=1, max_length=MAX_WEIGHTS)]
 WeightPair = Annotated[tuple[Whole, Whole], AfterValidator(_distinct)]
-Order = Literal["given", "shuffled", "sorted", "reversed"]
+Order = Literal["given", "shuffled", "sorted", "reversed", "spread"]
 
 Text = Annotated[str, BeforeValidator(_as_text), AfterValidator(_printable)]
 Title = Annotated[Text, _limited(80)]

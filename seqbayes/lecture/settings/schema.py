@@ -36,7 +36,7 @@ _POSITIVE = "a positive number"
 _SWITCH = "true or false"
 _RANGE = "[low, high]"
 _COLUMN = "a name, or a number from 1"
-_ORDERS = _one_of(["given", "shuffled", "sorted", "reversed"])
+_ORDERS = _one_of(["given", "shuffled", "sorted", "reversed", "spread"])
 
 
 class Section(BaseModel):
@@ -141,7 +141,7 @@ class ViewSettings(Section):
         "How many sampled curves to draw", f"a whole number from 0 to {MAX_CURVES:,}", 100
     )
     band: Annotated[Positive, Field(le=10)] = setting(
-        "Half-width of the predictive band, in standard deviations", f"{_POSITIVE} up to 10", 1.0
+        "Half-width of the predictive ribbon, in standard deviations", f"{_POSITIVE} up to 10", 1.0
     )
     weights: kinds.WeightPair | None = setting(
         "The weights on the axes of weight space", "two different whole numbers, from 0", example=[0, 1]
@@ -159,8 +159,15 @@ class ViewSettings(Section):
     columns: Annotated[Whole, Field(ge=1, le=6)] = setting(
         "The most columns of the overview", "a whole number from 1 to 6", 6
     )
+    proof: Literal["picture", "short", "full"] = setting(
+        "The proof as a picture alone, with the derivation's main lines, or with every step",
+        _one_of(["picture", "short", "full"]),
+        "full",
+    )
     proof_from: Whole | None = setting(
-        "The N from which the proof's plot updates", "a whole number, 0 or more", example=2
+        "The N after which the question is asked, and from which the proof updates",
+        "a whole number, 0 or more",
+        example=2,
     )
     slice_at: Number | None = setting("The x at which the predictive distribution is sliced", "a number", example=0.5)
 

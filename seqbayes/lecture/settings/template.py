@@ -26,7 +26,10 @@ _OWN_DATA = {"truth", "points"}
 _REPLACING = """\
 ## To use a file of your own, pass it with --data. To name it here instead, first delete all that [data] and the
 ## scenes' own data state: it describes the example."""
-_STARTER = {"seed": 616, "scene": [{"name": name} for name in ("title", "update", "predictive", "proof", "recap")]}
+_STARTER = {
+    "seed": 613,
+    "scene": [{"name": name} for name in ("title", "question", "update", "predictive", "proof", "recap")],
+}
 
 
 def write_template(preset: str | None, path: Path, changes: Mapping[str, object] | None = None) -> None:

@@ -8,7 +8,9 @@ from seqbayes.paint.glyphs import EM, Letters, outline_path
 from seqbayes.paint.mark import Shape
 from seqbayes.paint.raster.fields import rasterise_bundle, rasterise_glow
 from seqbayes.paint.raster.mask import Mask
-from seqbayes.paint.shapes import Between, Bundle, Dots, Glow, Plate, Stroke
+from seqbayes.paint.shapes import Between, Bundle, Dots, Glow, Plate, Polygon, Stroke
+
+_FAR = 1e5  # frame pixels; cairo's coordinates wrap around not far beyond
 
 
 def rasterise(shape: Shape, scale: float, window: Box) -> Mask | Box | None:
@@ -20,6 +22,8 @@ def rasterise(shape: Shape, scale: float, window: Box) -> Mask | Box | None:
             return shape.box.snapped(scale)
         case Stroke():
             return _stroke(shape, scale, window)
+        case Polygon():
+            return _polygon(shape, scale, window)
         case Dots():
             return _dots(shape, scale, window)
         case Between():
@@ -68,6 +72,18 @@ def _stroke(stroke: Stroke, scale: float, window: Box) -> Mask | None:
     pen.set_line_join(cairo.LINE_JOIN_BEVEL if lines.shape[1] > 8 else cairo.LINE_JOIN_ROUND)
     pen.set_dash(stroke.dash)
     pen.stroke()
+    return mask
+
+
+def _polygon(polygon: Polygon, scale: float, window: Box) -> Mask | None:
+    box = polygon.bounds.covering(scale) & polygon.clip.snapped(scale) & window
+    if box.empty:
+        return None
+    mask = Mask(box)
+    pen = mask.pen(scale)
+    for x, y in polygon.corners.clip(-_FAR, _FAR).tolist():
+        pen.line_to(x, y)
+    pen.fill()
     return mask
 
 

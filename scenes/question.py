@@ -1,0 +1,56 @@
+"""The question that the lecture answers: should a surprise make us less sure?"""
+
+from dataclasses import replace
+
+import numpy as np
+from manim import FadeIn, FadeOut
+
+from seqbayes.mobjects import DataMobject
+from seqbayes.mobjects.base import LectureMobject
+from seqbayes.stage.scene import LectureScene
+from seqbayes.story import findings
+from seqbayes.story.step import telling_step
+from seqbayes.visuals.plotter import plotter_of
+from seqbayes.visuals.pointer import pointer
+
+CURVES = 14  # few enough to be told apart
+
+
+class Question(LectureScene):
+    scene_name = "question"
+
+    def construct(self) -> None:
+        step = telling_step(self.problem)
+        view = plotter_of(step.problem).data_space(self.layout.plots, step.n, step.heights)
+        few = replace(view.draws, count=min(view.draws.count, CURVES))
+        view = replace(
+            view, draws=few, ribbon=1.0, cursor=step.x, hypothetical=step.hypothetical, samples_shown=float(not step.n)
+        )
+        self.data = data = DataMobject(step.problem, step.n, visual=view)
+        self.carry_on(data)
+
+        if step.n:
+            self.beat("points", case="one" if step.n == 1 else "", n=step.n)
+        if few.count:
+            self.beat("fits", case="prior" if not step.n else "" if findings.fits(step.problem, step.n) else "poor")
+            self.play(FadeIn(data.samples), run_time=1.5)
+            self.play(data.wander(), run_time=4.0)
+
+        self.beat("ask")
+        top = np.array([step.x, view.panel.y.high])
+        side = 1 if step.x < np.mean(view.panel.x.range) else -1
+        mark = LectureMobject(pointer(view.panel, top, top, self.words("what"), "highlight", (side, 1)))
+        self.play(FadeIn(data.cursor, mark))
+        self.wait(3.0)
+
+        self.beat("expect", slide=True)
+        self.play(FadeOut(mark), FadeIn(data.spread))
+
+        self.beat("land", case="hypothetical" if step.hypothetical else "" if step.startles else "expected")
+        self.play(data.drop(step.arrival), run_time=1.2)
+        if not step.startles:
+            self.beat("suppose")
+            self.play(data.drag(step.startling_t), run_time=1.5)
+
+        self.beat("wonder")
+        self.wait(6.0)

@@ -1,0 +1,121 @@
+"""A belief's ellipse, and its shadow on a ruler."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from seqbayes.mobjects.change import Change
+from seqbayes.mobjects.layer import Layer
+from seqbayes.mobjects.plots import SampledMobject
+from seqbayes.paint.geometry import Box
+from seqbayes.story.step import Step
+from seqbayes.visuals.axis import Axis
+from seqbayes.visuals.framing import x_axis
+from seqbayes.visuals.panel import Panel
+from seqbayes.visuals.plotter import plotter_of
+from seqbayes.visuals.shadow import ShadowNames, ShadowPlot, framed
+from seqbayes_core import Belief
+
+_THINNEST = 12  # the most by which one weight may be less sure than the other, on axes of one scale
+
+
+class ShadowMobject(SampledMobject[ShadowPlot]):
+    """Of the belief before a step. Only two weights of like size can cast the shadow themselves."""
+
+    def __init__(self, step: Step, area: Box, cursor: float) -> None:
+        problem, plotter = step.problem, plotter_of(step.problem)
+        words, sd = plotter.words, step.before.sd
+        self.heights = bool(sd.size != 2 or sd.max() > _THINNEST * sd.min())
+        self._grid = np.linspace(*x_axis(problem, area).range, 41)
+        axes = (words("height-new"), words("height")) if self.heights else map(plotter.weight_name, (0, 1))
+        ruler, u = (words.symbols[name].phrase for name in ("function" if self.heights else "phi", "u"))
+        visual = ShadowPlot(
+            panel=Panel(plotter.look, area, Axis(0, 1), Axis(0, 1)).named(*axes),
+            model=problem.model,
+            belief=step.before,
+            color=plotter.color(step.n),
+            draws=plotter.draws,
+            heights=self.heights,
+            names=ShadowNames(ruler, u, words("half-shadow"), words("cost")),
+            cursor=cursor,
+            new_x=step.x,
+            new_t=step.t,
+        )
+        super().__init__(problem, step.n, visual)
+        self.frame(step.before).at_once()
+
+    def view(self, belief: Belief, *others: Belief) -> Panel:
+        """Axes with room for the ruler around one belief, and for the others' ellipses."""
+        return framed(self.visual, self._grid, belief, others)
+
+    def shows(self, belief: Belief) -> bool:
+        """Whether its ellipse is in view, and large enough to see."""
+        plot = replace(self.visual, belief=belief)
+        (centre, axes), box = plot.ellipse(belief), self.panel.box
+        return bool(np.abs(centre - (box.middle, box.waist)).max() < 0.4 * box.height and np.abs(axes).max() > 14)
+
+    def frame(self, belief: Belief, *others: Belief) -> Change[ShadowPlot]:
+        return self.zoom(self.view(belief, *others))
+
+    @property
+    def ellipse(self) -> Layer[ShadowPlot]:
+        return Layer(self, lambda visual, opacity: replace(visual, ellipse_shown=opacity))
+
+    @property
+    def outline(self) -> Layer[ShadowPlot]:
+        """The ellipse that `show_outline` has left, with its shadow."""
+        return Layer(self, lambda visual, opacity: replace(visual, ghost_shown=opacity))
+
+    @property
+    def band(self) -> Layer[ShadowPlot]:
+        return Layer(self, lambda visual, opacity: replace(visual, band_shown=opacity))
+
+    @property
+    def ruler(self) -> Layer[ShadowPlot]:
+        """With any shadows on it."""
+        return Layer(self, lambda visual, opacity: replace(visual, ruler_shown=opacity))
+
+    @property
+    def reading(self) -> Layer[ShadowPlot]:
+        """Half the shadow, as a number."""
+        return Layer(self, lambda visual, opacity: replace(visual, reading_shown=opacity))
+
+    @property
+    def step(self) -> Layer[ShadowPlot]:
+        """From the centre to the outline."""
+        return Layer(self, lambda visual, opacity: replace(visual, step_shown=opacity))
+
+    @property
+    def cost(self) -> Layer[ShadowPlot]:
+        """Of that step, as a sum."""
+        return Layer(self, lambda visual, opacity: replace(visual, cost_shown=opacity))
+
+    @property
+    def touching(self) -> Layer[ShadowPlot]:
+        return Layer(self, lambda visual, opacity: replace(visual, touch_shown=opacity))
+
+    def drop_samples(self) -> Change[ShadowPlot]:
+        return Change(self, lambda visual: replace(visual, dropped=1.0))
+
+    def cast(self) -> Change[ShadowPlot]:
+        return Change(self, lambda visual: replace(visual, cast=1.0))
+
+    def move_cursor(self, x: float) -> Change[ShadowPlot]:
+        return Change(self, lambda visual: replace(visual, cursor=x))
+
+    def turn_step(self, half_turns: float) -> Change[ShadowPlot]:
+        """To an angle from along the band."""
+        return Change(self, lambda visual: replace(visual, step_angle=half_turns))
+
+    def show_outline(self) -> Change[ShadowPlot]:
+        return Change(self, lambda v: replace(v, ghost_shown=1.0), start=lambda v: replace(v, ghost=v.belief))
+
+    def suppose(self, belief: Belief) -> Change[ShadowPlot]:
+        return Change(self, lambda visual: replace(visual, belief=belief))
+
+    def drag(self, t: float) -> Change[ShadowPlot]:
+        """The band moves as if the observation had this height."""
+        return Change(self, lambda visual: replace(visual, new_t=t))
+
+    def believing(self, visual: ShadowPlot, n: int) -> ShadowPlot:
+        return replace(visual, belief=self.problem.history[n])

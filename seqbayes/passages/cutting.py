@@ -1,0 +1,75 @@
+"""From a bundle of curves to a prediction: the bell at one x, the ribbon that it paints, and the shadow."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from manim import FadeIn, FadeOut
+
+from seqbayes.passages.working import work_the_prediction
+from seqbayes.sets.prediction_plots import PredictionPlots
+from seqbayes.stage.scene import LectureScene
+from seqbayes.story import findings
+from seqbayes.wording.phrase import measured
+from seqbayes.wording.words import Value
+from seqbayes_core import Prediction
+
+FAINT = 0.35  # the opacity of the bundle behind what is drawn at the cut
+
+
+class Cutting:
+    def __init__(self, scene: LectureScene, plots: PredictionPlots) -> None:
+        self.scene, self.plots, self.data, self.shadow = scene, plots, plots.data, plots.shadow
+        self.beat, self.play, self.wait = scene.beat, scene.play, scene.wait
+        self.case = "" if scene.settings.view.curves else "bare"
+        self.prediction = Prediction(scene.model, plots.step.before)
+
+    def the_bell(self) -> None:
+        data, plots = self.data, self.plots
+        self.beat("cut", case=self.case, slide=True, at=plots.name_of(plots.cut))
+        self.play(FadeIn(data.cursor), run_time=0.6)
+        self.play(FadeIn(data.crossings))
+
+        self.beat("doubt", case=self.case, value=float(f"{self.prediction.doubt(plots.cut)[0]:.2g}"))
+        self.play(data.pile_crossings(), data.samples.animate.set_opacity(FAINT), run_time=2.2)
+        self.play(FadeIn(data.bell))
+
+        self.beat("noise")
+        self.play(data.add_noise(), run_time=2.2)
+        self.detour = work_the_prediction(self.scene, plots, "posterior" if plots.step.n else "prior")
+
+    def the_ribbon(self, values: Mapping[str, Value]) -> None:
+        data, plots, step = self.data, self.plots, self.plots.step
+        self.beat("band", slide=True, **values)
+        self.detour.end(FadeOut(data.crossings), FadeIn(data.spread))
+        low, high = data.panel.x.range
+        self.play(data.paint_to(low), run_time=1.8)
+        self.play(data.move_cursor(plots.cut), run_time=0.7)
+        self.play(data.paint_to(high), FadeOut(data.bell), run_time=2.5)
+        self.play(data.move_cursor(step.x), FadeIn(plots.legend))
+        if self.scene.follows("question"):
+            self.beat("answer", at=plots.name_of(step.x), value=measured(*step.expected))
+
+    def the_shadow(self) -> None:
+        data, plots, shadow, size = self.data, self.plots, self.shadow, self.scene.problem.prior.size
+        if shadow.heights:
+            self.beat("plane", case="one" if size == 1 else "", slide=True, at=plots.name_of(plots.step.x))
+            self.play(data.glide(plots.right), data.move_cursor(plots.cut), FadeOut(data.spread))
+            self.play(FadeIn(shadow, *plots.titles))
+
+        self.beat("ruler", case="heights" if shadow.heights else "", slide=not shadow.heights)
+        data.pile_crossings(0).at_once()
+        self.play(data.move_cursor(plots.cut), FadeOut(data.spread), run_time=0.8)
+        self.play(FadeIn(shadow.ruler, data.crossings))
+        self.wait(1.5)
+        self.play(shadow.drop_samples(), run_time=2.2)
+
+        self.beat("shadow")
+        self.play(FadeOut(shadow.samples, data.crossings), run_time=0.6)
+        self.play(shadow.cast(), run_time=1.5)
+        self.play(FadeIn(data.doubt, shadow.reading))
+        self.wait(1.5)
+
+        doubts = self.prediction.doubt(np.linspace(*plots.sweep, 60))
+        varies = np.ptp(doubts) > findings.VISIBLE * doubts.max()
+        self.beat("turn", case="level" if not varies else "heights" if shadow.heights else "", slide=True)
+        plots.go(*sorted(plots.sweep, key=lambda end: self.prediction.doubt(end)[0]), run_time=3.2)

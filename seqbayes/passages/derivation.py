@@ -1,0 +1,321 @@
+"""The derivation of (3.111) on a blackboard, beside the nested ellipses and the two variances."""
+
+from typing import Any, Unpack
+
+import numpy as np
+from manim import Animation, FadeIn, FadeOut, Indicate, Mobject
+
+from seqbayes.mobjects.formulas import FormulaMobject, Routes
+from seqbayes.mobjects.layer import Layer
+from seqbayes.sets.blackboard import Blackboard
+from seqbayes.sets.prediction_plots import PredictionPlots
+from seqbayes.stage.scene import LectureScene
+from seqbayes.story import findings
+
+# In a formula "new" is φ(x_{N+1}), and a name ending in 0 or 1 is before or after that observation.
+# A word keeps its ".label" from line to line, and that is how it is followed across the board.
+VARIANCE = "var0 =.v noise +.v phi.l ^T.l S0 phi.r"
+CLAIM = "var1 <= var0"
+INVERSE = "A.0 ^-1.0 - { (.1 A.1 ^-1.1 v.1 ).1 (.2 v.2 ^T.2 A.2 ^-1.2 ).2 / 1 +.d v.3 ^T.3 A.3 ^-1.3 v.4 }"
+DENOMINATOR = "1 +.d beta.3 new.3 ^T.3 S0.3 new.4"
+COVARIANCE = f"S0.0 - {{ beta.1 S0.1 new.1 new.2 ^T.2 S0.2 / {DENOMINATOR} }}"
+FACTOR = "(.1 phi.n ^T.n S0.1 new.1 ).1"
+DROP = f"{{ beta.1 {FACTOR} ^2 / {DENOMINATOR} }}"
+PRECISION = "S1 ^-1.s = S0 ^-1 + beta new.a new.b ^T"
+
+DIM = 0.6  # the opacity of a line that has been used
+
+
+class Derivation:
+    def __init__(self, scene: LectureScene, plots: PredictionPlots) -> None:
+        self.scene, self.plots, self.board = scene, plots, Blackboard(scene, scene.layout.beside_algebra()[0])
+        self.beat, self.play, self.wait, self.words = scene.beat, scene.play, scene.wait, scene.words
+        self.shadow, self.variance = plots.shadow, plots.variance
+
+    def every_step(self) -> None:
+        variance = self.the_predictive_variance()
+        covariance = self.invert_the_sum(self.precisions_add())
+        line = self.substitute(variance, covariance)
+        self.read_off_the_signs(line)
+        self.measure_the_gap(line)
+
+    def main_lines(self) -> None:
+        board = self.board
+        self.beat("variance")
+        board.write(variance := board.line(VARIANCE, 2.48, 40))
+        self.play(FadeIn(board.number(variance, "3.59")), self.light(self.variance.earlier))
+        self.beat("precision", case="short")
+        board.write(precision := board.line(PRECISION, 1.41), board.line("new = phi_at_new", 2.48, 40, "right"))
+        self.squeeze()
+        self.beat("tidy", case="short")
+        board.write(covariance := board.line(f"S1 = {COVARIANCE}", 0.1))
+        self.play(self.light(self.shadow.ellipse))
+        self.wait(2.0)
+        self.beat("square", case="short", slide=True)
+        board.write(line := board.line(f"var1 =.v var0 - {DROP}", -1.6, 46))
+        self.play(self.light(self.variance.curve))
+        self.wait(2.0)
+        self.beat("denominator", case="short")
+        self.play(FadeOut(precision, covariance), run_time=0.3)
+        self.play(line.rewrite(board.line(line.source, 0.22, 46)), run_time=0.8)
+        self.signs = [board.brace(line, f"beta.1 {FACTOR} ^2", ">= 0", over=True)]
+        self.play(FadeIn(*self.signs), run_time=0.5)
+        self.the_denominator(line)
+        self.measure_the_gap(line)
+
+    def light(self, layer: Layer[Any]) -> Animation:
+        return Indicate(layer, color=self.scene.colors["highlight"], run_time=1.2)
+
+    def squeeze(self) -> None:
+        """Once more, the old ellipse becomes the new."""
+        self.play(self.shadow.suppose(self.plots.step.before), run_time=0.6)
+        self.play(self.shadow.suppose(self.plots.step.slid), run_time=1.5)
+
+    def the_predictive_variance(self) -> FormulaMobject:
+        board = self.board
+        self.beat("average", slide=True)
+        average = board.line("predictive = integral noise_model prior dw", 1.85, 50)
+        board.write(average)
+        notes: list[Mobject] = [
+            board.remark("glossary", 2.65, 32),
+            board.number(average, "3.57"),
+            board.brace(average, "noise_model", self.words("noise"), "likelihood"),
+            board.brace(average, "prior", self.words("belief"), "prior"),
+        ]
+        self.play(FadeIn(*notes), self.light(self.shadow.outline))
+        self.wait(2.0)
+
+        self.beat("gaussian")
+        normal = board.line("predictive = normal ( t | m0 ^T phi , var0 )", 0.15, 50)
+        self.play(normal.assemble(copies=average.terms("predictive =")), run_time=1.2)
+        notes += [board.number(normal, "3.58"), board.brace(normal, "m0 ^T phi", self.words("mean"), "prior")]
+        self.play(FadeIn(*notes[-2:]), run_time=0.6)
+
+        self.beat("variance")
+        variance = board.line(VARIANCE, -1.45, 50)
+        board.write(variance)
+        notes += [
+            board.number(variance, "3.59"),
+            board.brace(variance, "noise", self.words("noise"), "likelihood"),
+            board.brace(variance, "phi.l ^T.l S0 phi.r", self.words("doubt-squared"), "prior"),
+        ]
+        self.play(FadeIn(*notes[-3:]), self.light(self.variance.earlier))
+        self.wait(1.5)
+
+        self.beat("bayes", slide=True)
+        self.play(FadeOut(average, normal, *notes), run_time=0.4)
+        self.play(variance.rewrite(board.line(VARIANCE, 2.48, 40)), run_time=0.9)
+        self.play(FadeIn(board.number(variance, "3.59")), run_time=0.3)
+        return variance
+
+    def precisions_add(self) -> FormulaMobject:
+        board = self.board
+        board.write(rule := board.line("posterior ~ likelihood * prior", 1.6))
+        self.squeeze()
+
+        self.beat("densities")
+        squares = {
+            "posterior": "(.a w.1 -.a m1.a ).a ^T.1 S1 ^-1.s (.b w.2 -.b m1.b ).b",
+            "prior": "(.c w.3 -.c m0.a ).c ^T.3 S0 ^-1 (.d w.4 -.d m0.b ).d",
+            "likelihood": "beta (.f t_new -.f w.5 ^T.5 new.a ).f ^2",
+        }
+        factors = []
+        lit = self.shadow.ellipse, self.shadow.outline, self.shadow.touching
+        for y, (name, square), layer in zip((0.75, 0.05, -0.65), squares.items(), lit, strict=True):
+            factors.append(board.line(f"{name} ~ exp (.e half {square} ).e", y, 40))
+            board.write(factors[-1], run_time=0.6)
+            self.play(self.light(layer))
+        self.play(FadeIn(board.line("new = phi_at_new", 2.48, 40, "right")), run_time=0.5)
+        self.wait(2.5)
+
+        self.beat("logs", slide=True)
+        line = board.line("{} = {} // + {} +.c const".format(*squares.values()), -1.6, 38)
+        frames = [
+            board.frame(factor, square, margin=0.04) for factor, square in zip(factors, squares.values(), strict=True)
+        ]
+        self.play(FadeIn(*frames), run_time=0.6)
+        board.write(line, run_time=2.0)
+        self.wait(4.0)
+
+        self.beat("exponents")
+        struck = ["-.a", "m1.a", "-.b", "m1.b", "-.c", "m0.a", "-.d", "m0.b", "t_new", "-.f", "+.c", "const"]
+        quadratic = "w.1 ^T.1 S1 ^-1.s w.2 = w.3 ^T.3 S0 ^-1 w.4"
+        self.wait(1.5)
+        self.play(
+            line.rewrite(board.line(f"{quadratic} // + beta (.f w.5 ^T.5 new.a ).f ^2", -1.6, 38), struck=struck),
+            run_time=3.5,
+        )
+        self.play(
+            line.rewrite(
+                board.line(f"{quadratic} + beta (.f w.5 ^T.5 new.a ).f ^2", -1.9, 44),
+                waves=["+ beta (.f w.5 ^T.5 new.a ).f ^2"],
+            )
+        )
+        self.wait(2.5)
+
+        self.beat("outer")
+        self.play(line.rewrite(board.line(f"{quadratic} + beta w.5 ^T.5 new.a new.b ^T w.6", -1.9, 44)))
+
+        self.beat("precision")
+        self.play(FadeOut(rule, *factors, *frames), run_time=0.4)
+        self.play(line.rewrite(board.line(line.source, 0.75, 44)), run_time=0.9)
+        matrices = board.line(PRECISION, -0.6, 48)
+        self.play(matrices.assemble(copies=line.terms(PRECISION)), run_time=1.4)
+        self.squeeze()
+
+        self.beat("invert", slide=True)
+        self.play(FadeOut(line), run_time=0.3)
+        inverted = "S1 = ( S0 ^-1 + beta new.a new.b ^T ) ^-1.s"
+        self.play(matrices.rewrite(board.line(inverted, -0.6, 48), hops={"^-1.s": 0.45}), run_time=1.2)
+        self.play(matrices.rewrite(board.line(inverted, 1.41)), run_time=0.6)
+        return matrices
+
+    def invert_the_sum(self, line: FormulaMobject) -> FormulaMobject:
+        board = self.board
+        self.beat("identity")
+        identity = board.line(f"( A + v.a v.b ^T ) ^-1.s = {INVERSE}", -2.22)
+        number = board.number(identity, "3.110")
+        board.write(identity)
+        self.play(FadeIn(number), run_time=0.3)
+        self.wait(1.5)
+
+        self.beat("match")
+        split = board.line("S1 = ( S0 ^-1 + root.a new.a root.b new.b ^T ) ^-1.s", 1.41)
+        beta = {"root.b": line.term("beta")}
+        self.play(line.rewrite(split, merges={"beta": "root.a"}, copies=beta, hops={"root.b": 0.41}), run_time=1.4)
+        braces = [
+            board.brace(line, "S0 ^-1", "= A", "prior"),
+            board.brace(line, "root.a new.a", "= v", "likelihood"),
+            board.brace(line, "root.b new.b ^T", "= v ^T", "likelihood"),
+        ]
+        self.play(FadeIn(*braces), run_time=0.5)
+        self.wait(1.0)
+
+        self.beat("slots", slide=True)
+        source = f"S1 = {INVERSE}"
+        result, both = board.line(source, -0.59), line.terms("S1 =") | identity.terms(INVERSE)
+        self.play(result.assemble(copies=both))
+        a_slots = {f"A.{k}": f"(.a{k} S0.{k} ^-1.a{k} ).a{k}" for k in range(4)}
+        v_slots = {f"v.{k}": f"root.{k} new.{k}" for k in range(1, 5)}
+        for slots, named in ((a_slots, braces[:1]), (v_slots, braces[1:])):
+            self.wait(0.8)
+            for slot, filling in slots.items():
+                source = source.replace(slot, filling)
+            places = {slot: filling.split()[1] for slot, filling in slots.items()}
+            pointed = (Indicate(brace, 1.0, self.scene.colors["highlight"]) for brace in named)
+            self.play(result.rewrite(board.line(source, -0.59), merges=places), *pointed, run_time=2.2)
+        self.wait(2.0)
+
+        self.beat("cancel")
+        self.play(FadeOut(line, identity, number, *braces), run_time=0.3)
+        struck = [f"^-1.{label}{k}" for k in range(4) for label in ("", "a")]
+        source = " ".join(word for word in source.split() if word not in struck and word[0] not in "()")
+        self.play(result.rewrite(board.line(source, -0.59, 48), struck=struck), run_time=1.8)
+
+        self.beat("tidy")
+        merges = {"root.1": "beta.1", "root.2": "beta.1", "root.3": "beta.3", "root.4": "beta.3"}
+        hops = {"root.1": 0.41, "root.2": 0.44, "root.4": -0.44}
+        self.play(result.rewrite(board.line(f"S1 = {COVARIANCE}", -0.59, 48), merges=merges, hops=hops))
+        self.play(self.light(self.shadow.ellipse))
+        self.wait(1.2)
+        return result
+
+    def substitute(self, variance: FormulaMobject, covariance: FormulaMobject) -> FormulaMobject:
+        board = self.board
+        self.beat("next", slide=True)
+        source = VARIANCE.replace("var0", "var1").replace("S0", "S1.v")
+        copies = variance.terms() | {"var1": variance.term("var0"), "S1.v": variance.term("S0")}
+        line = board.line(source, 0.89)
+        self.play(line.assemble(copies=copies), run_time=1.2)
+        same = [board.frame(line, "S1.v", "posterior", 0.06), board.frame(covariance, "S1", "posterior", 0.06)]
+        self.play(FadeIn(*same), self.light(self.variance.curve))
+
+        self.beat("substitute")
+        self.play(FadeOut(*same), run_time=0.2)
+        line.take_over(covariance)
+        self.scene.remove(covariance)
+        inside = board.line(source.replace("S1.v", f"(.s {COVARIANCE} ).s"), 0.89)
+        self.play(line.rewrite(inside, waves=[f"(.s {COVARIANCE} ).s"]), run_time=2.0)
+        self.wait(0.8)
+
+        self.beat("expand")
+        first, numerator = "noise +.v phi.l ^T.l S0.0 phi.0", "beta.1 phi.n ^T.n S0.1 new.1 new.2 ^T.2 S0.2 phi.r"
+        rest = f"- {{ {numerator} / {DENOMINATOR} }}"
+        copies = line.terms() | {"phi.0": line.term("phi.r"), "phi.n": line.term("phi.l"), "^T.n": line.term("^T.l")}
+        result = board.line(f"var1 =.v {first} {rest}", -0.96)
+        self.play(line.animate.set_opacity(DIM), run_time=0.3)
+        self.play(result.assemble(copies=copies, waves=("phi.l ^T.l phi.n ^T.n", "phi.0 phi.r")), run_time=2.8)
+        self.wait(0.8)
+
+        self.beat("gather", slide=True)
+        brace, recalled = board.brace(result, first, "= var0", "prior"), board.frame(variance, role="prior")
+        self.play(FadeOut(line), run_time=0.3)
+        self.play(FadeIn(brace, recalled), self.light(self.variance.earlier))
+        self.wait(1.3)
+        gathered = board.line(f"var1 =.v var0 {rest}", -0.96)
+        self.play(result.rewrite(gathered, copies=brace.terms()), FadeOut(brace, recalled), run_time=1.3)
+        return result
+
+    def read_off_the_signs(self, line: FormulaMobject) -> None:
+        board = self.board
+
+        def numerator(ending: str, run_time: float = 1.6, **routes: Unpack[Routes]) -> None:
+            source = f"var1 =.v var0 - {{ beta.1 {FACTOR} {ending} / {DENOMINATOR} }}"
+            self.play(line.rewrite(board.line(source, 0.22, 46), **routes), run_time=run_time)
+
+        self.beat("transpose", slide=True)
+        numerator("(.2 new.2 ^T.2 S0.2 phi.r ).2", run_time=1.0)
+        self.wait(1.0)
+        numerator("(.2 phi.r ^T.r S0.2 ^T.s new.2 ).2", hops={"phi.r": 0.85, "new.2": 0.44})
+
+        self.beat("symmetric")
+        second = "(.2 phi.r ^T.r S0.2 new.2 ).2"
+        numerator(second, struck=["^T.s"])
+
+        self.beat("square")
+        twins = dict(zip(second.split(), FACTOR.split(), strict=True))
+        numerator("^2", merges=twins, hops=dict.fromkeys(twins, 0.52))
+        self.signs = [board.brace(line, f"beta.1 {FACTOR} ^2", ">= 0", over=True)]
+        self.play(FadeIn(*self.signs), run_time=0.5)
+
+        self.beat("denominator")
+        self.the_denominator(line)
+
+    def the_denominator(self, line: FormulaMobject) -> None:
+        form = self.board.brace(line, "new.3 ^T.3 S0.3 new.4", ">= 0")
+        whole = self.board.brace(line, DENOMINATOR, ">= 1", gap=0.62)
+        self.signs += [form, whole]
+        self.play(FadeIn(form), self.light(self.variance.earlier))
+        self.wait(1.0)
+        self.play(FadeIn(whole), run_time=0.5)
+
+    def measure_the_gap(self, line: FormulaMobject) -> None:
+        board, plots, variance = self.board, self.plots, self.variance
+        drops = plots.step.drops(np.linspace(*plots.sweep, 200))
+        parted = drops.max() * -variance.panel.gain[1] > 4  # by more than the curves are thick
+        self.beat("gap", case="" if parted else "thin", slide=True)
+        self.play(FadeOut(*self.signs), run_time=0.3)
+        box, sign = board.frame(line, DROP, margin=0.045), board.brace(line, DROP, ">= 0", "highlight", gap=0.12)
+        self.play(FadeIn(box, sign, variance.gap))
+
+        change = np.ptp(drops) / max(drops.max(), 1e-300)
+        self.beat("probe", case="" if change > findings.VISIBLE else "level" if change > 1e-9 else "constant")
+        area = self.scene.layout.beside_algebra()[0]
+        numbers = plots.readout(
+            area._replace(left=area.left + 100, right=area.right - 300, top=area.bottom - 150), drop=True
+        )
+        self.play(
+            FadeIn(variance.gap_at_cursor, numbers, self.shadow.ruler),
+            variance.gap.animate.set_opacity(0.55),
+            run_time=0.4,
+        )
+        plots.go(*reversed(plots.sweep))
+
+        self.beat("covariance", slide=True)
+        self.play(FadeIn(board.brace(line, FACTOR, "= cov", over=True, gap=0.19)), run_time=0.6)
+
+        untouched = plots.step.untouched(variance.panel.grid)
+        self.beat("equality", case="nowhere" if untouched is None else "")
+        plots.go(float(np.linspace(*plots.sweep, 200)[np.argmin(drops)]) if untouched is None else untouched)
+        board.write(board.line("var1 = var0 <=> cov =.z 0", -2.6))
+        self.wait(2.0)

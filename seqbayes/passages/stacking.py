@@ -1,0 +1,21 @@
+"""The basis functions are scaled by their weights, and stack up into a curve."""
+
+from seqbayes.mobjects.data import BasisMobject
+from seqbayes.sets.dressing import Dressing
+from seqbayes.stage.scene import LectureScene
+from seqbayes_core import Array
+
+
+def stack_the_basis(scene: LectureScene, dressing: Dressing, weights: Array, case: str = "") -> None:
+    """Opens the scene, and leaves only the header for the next beat."""
+    basis = BasisMobject(scene.plotter.basis_plot(scene.layout.plots, weights))
+    scene.carry_on(basis)
+    scene.beat("basis", case=case, size=weights.size)
+    scene.play(dressing.say("features", size=weights.size))
+    scene.beat("scale")
+    scene.play(basis.scale_functions(), run_time=2.0)
+    scene.beat("stack")
+    scene.play(dressing.say("weighted-sum"), run_time=0.6)
+    scene.play(basis.stack_functions(), run_time=4.0)
+    scene.wait(1.0)
+    scene.until_next_beat(basis)

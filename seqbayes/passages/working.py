@@ -1,0 +1,164 @@
+"""An update and a prediction in numbers, on a blackboard beside the plots. Where there are none to show, in symbols."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from manim import FadeIn, FadeOut, Indicate
+
+from seqbayes.mobjects.base import LectureMobject
+from seqbayes.mobjects.formulas import FormulaMobject
+from seqbayes.mobjects.layer import Layer
+from seqbayes.mobjects.plots import PlotMobject
+from seqbayes.sets.blackboard import Blackboard
+from seqbayes.sets.dressing import Detour
+from seqbayes.sets.prediction_plots import PredictionPlots
+from seqbayes.sets.two_spaces import TwoSpaces
+from seqbayes.stage.scene import LectureScene
+from seqbayes.story.schedule import Arrival
+from seqbayes.story.worked import worked_prediction, worked_update
+from seqbayes.visuals.axis import axis, padded, up
+from seqbayes.visuals.framing import extent
+from seqbayes.visuals.panel import Panel
+from seqbayes.visuals.pointer import pointer
+
+_SIZE = 36
+
+
+def work_the_update(scene: LectureScene, spaces: TwoSpaces, arrival: Arrival) -> Detour:
+    """From the picture of a posterior with its band and prior. The caller ends the detour."""
+    problem, weights, data, (area, upper, lower) = (
+        scene.problem,
+        spaces.weights,
+        spaces.data,
+        scene.layout.beside_algebra(),
+    )
+    before, after, n = (
+        problem.history[arrival.seen],
+        problem.history[arrival.stop],
+        worked_update(problem, arrival.seen),
+    )
+    x, t = problem.x[arrival.seen], problem.t[arrival.seen]
+    guess, noise = scene.model.curve(before.mean, x)[0], scene.model.noise_variance**0.5
+    near = np.clip(extent(before, spaces.shown, 1.15), *extent(after, spaces.shown, 6))
+    close = scene.plotter.weight_space(
+        upper, needed=[near, extent(before, spaces.shown, 0.2), extent(after, spaces.shown, 1.5)]
+    )
+    heights = axis(*padded(np.array([guess, t, t - noise, t + noise]), 0.15), up(lower))
+    board = Blackboard(scene, area, arrival.seen)
+    case = "symbols" if n is None else "scaled" if problem.standardized else ""
+
+    def line(symbols: str, numbers: str | None, y: float, lit: Layer[Any] | None) -> FormulaMobject:
+        return _line(scene, board, symbols, numbers, y, lit)
+
+    scene.beat("given", case=case, slide=True, **board.names)
+    panels: dict[PlotMobject[Any], Panel] = {weights: close.panel, data: replace(data.panel.moved_to(lower), y=heights)}
+    detour = Detour(scene, panels, FadeOut(weights.samples, data.samples), data.show_noise(0))
+    given = n and (
+        f"m0 = {n.m0.word('prior')} & S0 ^-1 =.b {n.precision0.word('prior')} &.b "
+        f"new =.c {n.phi.word('likelihood')} &.c t_new =.d {n.t.word('likelihood')}.t"
+    )
+    if given:
+        line(given, None, 3.1, weights.outline)
+
+    scene.beat("add", **board.names)
+    line(
+        "S1 ^-1.a = S0 ^-1.b + beta new.a new.b ^T",
+        n
+        and f"// =.b {n.precision0.word('prior')} +.b {n.beta.word('likelihood')} {n.phi.word('likelihood')}.a "
+        f"{n.phi.word('likelihood', row=True)}.b =.c {n.precision1.word('posterior')}",
+        2.1,
+        weights.band,
+    )
+    scene.beat("invert", **board.names)
+    inverse = (
+        f"{n.precision1.word('posterior')}.a ^-1 =.b {n.covariance1.word('posterior')}" if n else "( S1.b ^-1.b ) ^-1"
+    )
+    line(f"S1 = {inverse}", None, 0.3, weights.ellipse)
+
+    scene.beat("surprise", slide=True, **board.names)
+    spaces.place_probe(before.mean)
+    arrow = LectureMobject(
+        pointer(data.panel, np.array([x, guess]), np.array([x, t]), board.names["surprise"], "likelihood", (1, 0))
+    )
+    scene.play(FadeIn(*spaces.probes), run_time=0.5)
+    scene.play(FadeIn(arrow), run_time=0.5)
+    numbers = (
+        n and f"=.b {n.t.word('likelihood')}.t -.b {_factor(n.guess.word('prior'))} =.c {n.surprise.word('likelihood')}"
+    )
+    line("surprise = t_new - m0 ^T new", numbers, -0.6, None)
+
+    scene.beat("mean", **board.names)
+    line(
+        "m1 = m0 + beta S1 new surprise",
+        n
+        and f"// =.b {n.m0.word('prior')} +.b {n.beta.word('likelihood')} {n.covariance1.word('posterior')} "
+        f"{n.phi.word('likelihood')}.a ( {n.surprise.word('likelihood')}.e ) =.c {n.m1.word('posterior')}.m",
+        -1.3,
+        None,
+    )
+    scene.play(*spaces.move_probe(after.mean), run_time=1.5)
+    scene.wait(1.5)
+    return detour
+
+
+def work_the_prediction(scene: LectureScene, plots: PredictionPlots, role: str) -> Detour:
+    """From the picture of the two bells at the cut."""
+    data, step, (area, upper, lower) = plots.data, plots.step, scene.layout.beside_algebra()
+    n, board = worked_prediction(scene.problem, step.n, plots.cut), Blackboard(scene, area, step.n, role)
+    case = "symbols" if n is None else "scaled" if scene.problem.standardized else ""
+    scene.beat("given", case=case, slide=True, at=plots.name_of(plots.cut), **board.names)
+    panels: dict[PlotMobject[Any], Panel] = {data: data.panel.moved_to(upper | lower)}
+    if not plots.shadow.heights:
+        panels = {plots.shadow: plots.shadow.panel.moved_to(upper), data: data.panel.moved_to(lower)}
+    detour = Detour(scene, panels)
+    if n:
+        _line(
+            scene,
+            board,
+            f"m0 = {n.m.word('prior')} & S0 =.b {n.covariance.word('prior')} &.b phi =.c {n.phi.word()}",
+            None,
+            3.0,
+            None,
+        )
+
+    scene.beat("centre", **board.names)
+    scene.play(FadeIn(board.remark("mean", 2.2, 32)), run_time=0.3)
+    numbers = n and f"=.b {n.m.word('prior', row=True)} {n.phi.word()} =.c {n.mean.word('prior')}.m"
+    _line(scene, board, "mu0 = m0 ^T phi", numbers, 1.65, None)
+
+    scene.beat("spread", **board.names)
+    scene.play(FadeIn(board.remark("doubt-squared", 0.75, 32)), run_time=0.3)
+    numbers = n and (
+        f"=.b {n.phi.word(row=True)}.l {n.covariance.word('prior')} {n.phi.word()}.r =.c {n.doubt_squared.word('prior')}.d"
+    )
+    _line(scene, board, "var_y = phi.l ^T S0 phi.r", numbers, 0.1, data.crossings)
+
+    scene.beat("sum", **board.names)
+    scene.play(FadeIn(board.remark("variance", -0.75, 32)), run_time=0.3)
+    numbers = (
+        n and f"=.b {n.noise.word('likelihood')} +.b {n.doubt_squared.word('prior')} =.c {n.variance.word('prior')}.v"
+    )
+    _line(scene, board, "var0 = noise + phi.l ^T S0 phi.r", numbers, -1.35, data.bell)
+    if n:
+        _line(scene, board, f"sd0 = {n.sd.word('prior')}", None, -2.2, None)
+    return detour
+
+
+def _line(
+    scene: LectureScene, board: Blackboard, symbols: str, numbers: str | None, y: float, lit: Layer[Any] | None
+) -> FormulaMobject:
+    """First the rule, which lights what it means, and then its numbers."""
+    line = board.line(symbols, y, _SIZE)
+    board.write(line)
+    if lit is not None:
+        scene.play(Indicate(lit, color=scene.colors["highlight"]))
+    if numbers:
+        scene.wait(1.0)
+        scene.play(line.rewrite(board.line(f"{symbols} {numbers}", y, _SIZE)), run_time=1.0)
+    scene.wait(3.5 if numbers else 1.5)
+    return line
+
+
+def _factor(word: str) -> str:
+    return f"( {word} )" if word.startswith("[-") else word

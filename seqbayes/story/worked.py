@@ -1,0 +1,127 @@
+"""An update and a prediction, worked as by hand: each number follows from the rounded ones that are shown before it.
+
+Numbers are given as the words of a formula. There are none if matrices would be too large to show, or so badly
+conditioned that a few digits do not lead to the true result.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from seqbayes.lecture.problem import Problem
+from seqbayes_core import Array, Belief
+
+_DIGITS = (3, 4, 5)
+_TOLERANCE = 0.02  # of a variance, and of a standard deviation for a mean
+_LONGEST = 7  # characters in a number
+
+
+class Rounded(NamedTuple):
+    """A number, column or matrix with so many decimals."""
+
+    value: Array
+    places: int
+
+    @property
+    def texts(self) -> list[list[str]]:
+        rows = [[f"{entry:z.{max(self.places, 0)}f}" for entry in row] for row in np.c_[np.atleast_1d(self.value)]]
+        while all("." in text and text[-1] in "0." for row in rows for text in row):
+            rows = [[text[:-1] for text in row] for row in rows]
+        return [[re.sub(r"^([01])\.0+$", r"\1", text) for text in row] for row in rows]
+
+    def word(self, role: str = "", *, row: bool = False) -> str:
+        return f"[{(',' if row else ';').join(map(','.join, self.texts))}]{role}"
+
+
+def _places(values: ArrayLike, digits: int) -> int:
+    return digits - 1 - int(f"{np.abs(values).max():e}".split("e")[1])
+
+
+def _rounded(values: ArrayLike, places: int) -> Rounded:
+    return Rounded(np.asarray(values, np.float64).round(places), places)
+
+
+def _to(values: ArrayLike, digits: int) -> Rounded:
+    return _rounded(values, _places(values, digits))
+
+
+def _short(numbers: tuple[Rounded, ...]) -> bool:
+    return all(len(text.lstrip("-")) <= _LONGEST for number in numbers for row in number.texts for text in row)
+
+
+class WorkedUpdate(NamedTuple):
+    """On the scaled data, if they are scaled."""
+
+    m0: Rounded
+    precision0: Rounded
+    phi: Rounded
+    t: Rounded
+    beta: Rounded
+    precision1: Rounded
+    covariance1: Rounded
+    guess: Rounded
+    surprise: Rounded
+    m1: Rounded
+
+
+class WorkedPrediction(NamedTuple):
+    m: Rounded
+    covariance: Rounded
+    phi: Rounded
+    mean: Rounded
+    doubt_squared: Rounded
+    noise: Rounded
+    variance: Rounded
+    sd: Rounded
+
+
+def shown_moments(belief: Belief) -> tuple[str, str]:
+    """Its mean and covariance, or nothing for those that cannot be shown."""
+    mean, covariance = (_to(moment, 3) for moment in (belief.mean, belief.covariance))
+    fit = belief.size <= 2
+    return mean.word("prior") * (fit and _short((mean,))), covariance.word("prior") * (fit and _short((covariance,)))
+
+
+def worked_update(problem: Problem, seen: int) -> WorkedUpdate | None:
+    return next(filter(_short, _updates(problem, seen)), None) if problem.prior.size <= 2 else None
+
+
+def worked_prediction(problem: Problem, n: int, x: float) -> WorkedPrediction | None:
+    return next(filter(_short, _predictions(problem, n, x)), None) if problem.prior.size <= 2 else None
+
+
+def _updates(problem: Problem, seen: int) -> Iterator[WorkedUpdate]:
+    history = problem.history
+    before, after = history[seen], history[seen + 1]
+    for digits in _DIGITS:
+        coarse, fine = _places(after.root.T @ after.root, digits), _places(after.sd.min(), digits)
+        m0, precision0 = _rounded(before.mean, fine), _rounded(before.root.T @ before.root, coarse)
+        phi, t, beta = _to(history.phi[seen], digits + 1), _rounded(history.t[seen], fine), _to(history.beta, digits)
+        precision1 = _rounded(precision0.value + beta.value * np.outer(phi.value, phi.value), coarse)
+        covariance1 = _to(np.linalg.pinv(precision1.value), digits)
+        guess = _rounded(m0.value @ phi.value, fine)
+        surprise = _rounded(t.value - guess.value, fine)
+        m1 = _rounded(m0.value + beta.value * covariance1.value @ phi.value * surprise.value, fine)
+        off = np.append(
+            (covariance1.value - after.covariance) / np.outer(after.sd, after.sd), (m1.value - after.mean) / after.sd
+        )
+        if np.abs(off).max() < _TOLERANCE:
+            yield WorkedUpdate(m0, precision0, phi, t, beta, precision1, covariance1, guess, surprise, m1)
+
+
+def _predictions(problem: Problem, n: int, x: float) -> Iterator[WorkedPrediction]:
+    belief, features, beta = problem.history[n], problem.model.features(x)[0], problem.model.beta
+    true = float(belief.predictive_variance(features, beta)[0])
+    for digits in _DIGITS:
+        fine, places = _places(true**0.5, digits), _places(true, digits)
+        m, covariance, phi = _rounded(belief.mean, fine), _to(belief.covariance, digits), _to(features, digits + 1)
+        mean, noise = _rounded(m.value @ phi.value, fine), _rounded(1 / beta, places)
+        squared = _rounded(phi.value @ covariance.value @ phi.value, places)
+        variance = _rounded(noise.value + squared.value, places)
+        if max(abs(variance.value / true - 1), abs(mean.value - belief.mean @ features) / true**0.5) < _TOLERANCE:
+            yield WorkedPrediction(
+                m, covariance, phi, mean, squared, noise, variance, _rounded(variance.value**0.5, fine)
+            )

@@ -1,0 +1,243 @@
+"""The doubt as the shadow that a belief's ellipse casts on a ruler."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from seqbayes.paint.mark import Color, Mark
+from seqbayes.paint.shapes import Stroke
+from seqbayes.visuals.axis import across, axis, up
+from seqbayes.visuals.belief_view import BeliefView
+from seqbayes.visuals.cut import BROAD, SLIM, slab
+from seqbayes.visuals.gaussians import Ellipse, band_marks
+from seqbayes.visuals.panel import DASHED, DOTTED, TITLE, Panel
+from seqbayes.visuals.pointer import arrow, beside
+from seqbayes.visuals.text import RIGHT, SMALLEST, label
+from seqbayes.visuals.tween import Level, phase
+from seqbayes.visuals.visual import faded
+from seqbayes.wording.phrase import Phrase, decimals, number
+from seqbayes_core import Array, Belief, Likelihood, Model, Prediction
+from seqbayes_core.tempering import tempered
+
+_FILL = 0.215  # the share of the panel's side that an ellipse's longer half-axis may take
+_OFFSET, _HALF = 0.27, 0.39  # the ruler's distance from the centre and half its length, as such shares
+_PITCH = 88  # the least distance between the ruler's numbers
+
+
+class ShadowNames(NamedTuple):
+    ruler: Phrase
+    step: Phrase
+    reading: Phrase
+    cost: Phrase
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ShadowPlot(BeliefView):
+    """In weight space, on equal scales, where the ruler lies along φ(x) for x = `cursor`.
+
+    Or in the plane of two `heights`, y(`new_x`) and y(x), each less its mean, where the ruler is upright.
+    """
+
+    model: Model
+    belief: Annotated[Belief, tempered]
+    heights: bool
+    names: ShadowNames
+    cursor: Level
+    new_x: float
+    new_t: Level
+    ellipse_shown: Level = 1.0
+    ghost: Belief | None = None  # the belief before the new observation
+    ghost_shown: Level = 0.0
+    band_shown: Level = 0.0
+    ruler_shown: Level = 0.0
+    dropped: Level = 0.0  # how far the samples have slid along the rays to the ruler
+    cast: Level = 0.0  # how far the rays and shadows have grown
+    reading_shown: Level = 0.0
+    step_angle: Level = 0.0  # of a step u from the centre: half turns from along the band
+    step_shown: Level = 0.0
+    cost_shown: Level = 0.0
+    touch_shown: Level = 0.0  # the band's direction, and where the ellipses touch
+
+    @cached_property
+    def samples(self) -> Array:
+        return self.draws.weights(self.belief)
+
+    @cached_property
+    def projection(self) -> Array:
+        """From the weights to the plane."""
+        return self.model.t_scale.unit * self.model.features([self.new_x, self.cursor]) if self.heights else np.eye(2)
+
+    @property
+    def reference(self) -> Belief:
+        """The belief by whose centre the ruler lies."""
+        return self.ghost or self.belief
+
+    def in_plane(self, weights: Array) -> Array:
+        return np.asarray((weights - self.heights * self.reference.mean) @ self.projection.T)
+
+    def ellipse(self, belief: Belief) -> Ellipse:
+        return Ellipse.of(self.panel, self.in_plane(belief.mean), self.projection @ belief.factor)
+
+    def shadow(self, belief: Belief) -> Array:
+        """Its two ends, on screen."""
+        ellipse = self.ellipse(belief)
+        return self._on_ruler(ellipse.centre + np.outer((-1, 1), ellipse.extreme(self.along)))
+
+    def content(self) -> Iterator[Mark]:
+        panel, look, now = self.panel, self.panel.look, self.ellipse(self.belief)
+        yield from faded(self._band(), self.band_shown)
+        yield now.glow(panel, self.color).faded(0.7)
+        yield from faded(self._ruler(), self.ruler_shown)
+        if self.ghost is not None:
+            yield from faded(self._cast(self.ghost, look.prior, BROAD), self.ghost_shown * self.ruler_shown)
+        yield from faded(self._cast(self.belief, self.color, SLIM), self.ruler_shown)
+        if self.samples_shown and self.draws.count:
+            points = panel.points(*self.in_plane(self.samples).T)
+            yield self.cloud(points + self.dropped * (self._on_ruler(points) - points)).faded(self.samples_shown)
+        yield from faded(now.rim(panel, self.color), self.ellipse_shown)
+        if self.ghost is not None and self.ghost_shown:
+            yield Mark(Stroke(self.ellipse(self.ghost).outline, 3.5, panel.box, DASHED), look.prior, self.ghost_shown)
+        yield from faded(self._touching(), self.touch_shown)
+        yield from faded(self._step(), self.step_shown)
+        yield from faded(self._reading(), self.reading_shown)
+        yield from faded(self._cost(), self.cost_shown)
+
+    @cached_property
+    def _slope(self) -> Array:
+        """By how much y(x) rises for a pixel to the right, and for one down."""
+        gradient = (0, 1) if self.heights else self.model.t_scale.unit * self.model.features(self.cursor)[0]
+        return np.asarray(gradient / self.panel.gain)
+
+    @property
+    def along(self) -> Array:
+        """The ruler's direction on screen."""
+        return np.asarray(self._slope / np.linalg.norm(self._slope))
+
+    @property
+    def pixels_per_height(self) -> float:
+        """Along the ruler."""
+        return 1 / float(np.linalg.norm(self._slope))
+
+    @cached_property
+    def _foot(self) -> Array:
+        """The middle of the ruler, and the direction from the centre to there."""
+        away = self.along[::-1] * (-1, 1)
+        return np.array([self.ellipse(self.reference).centre + _OFFSET * self.panel.box.height * away, away])
+
+    def _on_ruler(self, points: Array) -> Array:
+        return np.asarray(self._foot[0] + np.outer((points - self._foot[0]) @ self.along, self.along))
+
+    def _ruler(self) -> Iterator[Mark]:
+        panel, look, (foot, away) = self.panel, self.panel.look, self._foot
+        half = _HALF * panel.box.height
+        yield from arrow(panel, foot - half * self.along, foot + half * self.along, look.text, 3.0)
+        name = label(look, self.names.ruler, 0, 0, 30.0)
+        yield from beside(name, foot + (half - 16) * self.along, -away, panel.box, 16).on_a_plate()
+        if not self.heights:
+            yield from faded(self._scale(half), phase(panel.box.height, 450, 600))
+
+    def _scale(self, half: float) -> Iterator[Mark]:
+        """In units of y. The ticks are as far apart as the longest φ(x) needs."""
+        panel, (foot, away), pixels = self.panel, self._foot, self.pixels_per_height
+        longest = np.linalg.norm(self.model.basis(np.linspace(*self.model.basis.span, 9)), axis=1).max()
+        least = _PITCH * self.model.t_scale.unit * longest / panel.gain[0]
+        power = 10.0 ** math.floor(math.log10(least))
+        step = next(multiple * power for multiple in (1, 2, 2.5, 5, 10) if multiple * power >= least)
+        middle = float(self.model.curve(self.reference.mean, self.cursor)[0])
+        if step * pixels < 0.8 * _PITCH:
+            return
+        for index in range(math.ceil((middle - half / pixels) / step), math.floor((middle + half / pixels) / step) + 1):
+            offset, value = (index * step - middle) * pixels, number(index * step, 8)
+            at, opacity = foot + offset * self.along, phase(half - abs(offset), 25, 55)
+            yield Mark(Stroke(at + np.outer((0, 21), away), 2.5, panel.box), panel.look.text, opacity)
+            if len(value.plain) <= 5:
+                text = beside(label(panel.look, value, 0, 0, SMALLEST), at + 22 * away, away, panel.box, 3)
+                yield from faded(text.marks, opacity)
+
+    def _cast(self, belief: Belief, color: Color, breadth: float) -> Iterator[Mark]:
+        if not self.cast:
+            return
+        ellipse, ends = self.ellipse(belief), self.shadow(belief)
+        grazed = ellipse.centre + np.outer((-1, 1), ellipse.extreme(self.along))
+        rays = np.stack([grazed, grazed + phase(self.cast, 0, 0.7) * (ends - grazed)], axis=1)
+        yield Mark(Stroke(rays, 3.5, self.panel.box, DOTTED), color, phase(self.cast, 0, 0.1))
+        yield from faded(slab(self.panel, ends, breadth, color), phase(self.cast, 0.6, 1))
+
+    @cached_property
+    def _across_band(self) -> Array:
+        """By how much y(`new_x`) rises along each of the plane's axes."""
+        return np.array([1.0, 0.0]) if self.heights else self.model.t_scale.unit * self.model.features(self.new_x)[0]
+
+    def _band(self) -> Iterator[Mark]:
+        model, sd = self.model, self.model.noise_variance**0.5
+        at_origin = model.curve(self.heights * self.reference.mean, self.new_x)
+        yield from band_marks(self.panel, Likelihood(self._across_band[None] / sd, (self.new_t - at_origin) / sd))
+
+    def _direction(self, half_turns: float) -> Array:
+        """On screen, turned from along the band."""
+        normal = self._across_band / self.panel.gain
+        angle = np.arctan2(normal[1], normal[0]) - np.pi * (0.5 + half_turns)
+        return np.array([np.cos(angle), np.sin(angle)])
+
+    def _touching(self) -> Iterator[Mark]:
+        old, panel = self.ellipse(self.reference), self.panel
+        line = old.centre + np.outer((-0.24, 0.24), panel.box.height * self._direction(0))
+        yield Mark(Stroke(line, 3.0, panel.box), panel.look.likelihood)
+        yield from self.dots(old.centre + np.outer((-1, 1), old.reach(self._direction(0))), 8.0, panel.look.highlight)
+
+    def _step(self) -> Iterator[Mark]:
+        old, panel = self.ellipse(self.reference), self.panel
+        u = old.reach(self._direction(self.step_angle))
+        yield from arrow(panel, old.centre, old.centre + u, panel.look.text)
+        yield from beside(label(panel.look, self.names.step, 0, 0, 34.0), old.centre + u, u, panel.box).on_a_plate()
+
+    @property
+    def extra_cost(self) -> float:
+        """β(φᵀu)², for the step that reaches the earlier ellipse."""
+        u = self.ellipse(self.reference).reach(self._direction(self.step_angle)) / self.panel.gain
+        return float((self._across_band @ u) ** 2 / self.model.noise_variance)
+
+    def _cost(self) -> Iterator[Mark]:
+        extra = round(self.extra_cost, 1)
+        one, more, total = (
+            Phrase.math(f"{value:.1f}", "") if extra < 1e4 or value == 1 else number(value, 2)
+            for value in (1, extra, 1 + extra)
+        )
+        sum_ = one.colored("prior") + " + " + more.colored("likelihood") + " = " + total.colored("posterior")
+        yield from self._over_the_panel(self.names.cost + sum_)
+
+    def _reading(self) -> Iterator[Mark]:
+        old, new = (float(Prediction(self.model, b).doubt(self.cursor)[0]) for b in (self.reference, self.belief))
+        words = decimals(new, old, 3).colored("posterior" if self.color != self.panel.look.prior else "prior")
+        if self.ghost is not None:
+            words = decimals(old, old, 3).colored("prior") + Phrase.math("space -> space", "→") + words
+        yield from self._over_the_panel(self.names.reading + words)
+
+    def _over_the_panel(self, words: Phrase) -> Iterator[Mark]:
+        box = self.panel.box
+        yield from label(self.panel.look, words, box.right, box.top - TITLE, 30.0, RIGHT).marks
+
+
+def framed(plot: ShadowPlot, grid: Array, belief: Belief, others: Sequence[Belief]) -> Panel:
+    """Axes about one belief, with room for its ruler at any x of a grid. They grow to take in the others."""
+    if plot.heights:
+        doubt = Prediction(plot.model, belief).doubt
+        centre, half = np.zeros(2), np.array([doubt(plot.new_x)[0] / _FILL, doubt(grid).max() / (_HALF - 0.06)]) / 2
+    else:
+        centre, half = belief.mean, np.full(2, np.linalg.norm(belief.factor, 2) / _FILL / 2)
+    about = replace(plot, ghost=belief)
+    reaches = (
+        about.in_plane(each.mean) + np.outer((-1.3, 1.3), np.linalg.norm(about.projection @ each.factor, axis=1))
+        for each in (belief, *others)
+    )
+    if others:
+        points = np.vstack(list(reaches))
+        half *= max((np.ptp(points, axis=0) / 2 / half).max(), 1)
+        centre = np.clip(centre, points.max(axis=0) - half, points.min(axis=0) + half)
+    half, box = np.maximum(half, 1e-11 * np.abs(centre)), plot.panel.box
+    (left, bottom), (right, top) = centre - half, centre + half
+    return replace(plot.panel, x=axis(left, right, across(box)), y=axis(bottom, top, up(box)))
