@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from manim import Animation, FadeIn, FadeOut
 from scipy.special import erf
 
 from seqbayes.mobjects import Observe
+from seqbayes.mobjects.base import LectureMobject
+from seqbayes.mobjects.plots import PlotMobject
 from seqbayes.passages.cutting import Cutting
 from seqbayes.passages.stacking import stack_the_basis
 from seqbayes.sets.prediction_plots import PredictionPlots
@@ -17,7 +20,6 @@ from seqbayes.story.schedule import Arrival
 from seqbayes.story.step import telling_step
 from seqbayes.visuals.belief_view import Draws
 from seqbayes.wording.phrase import Phrase, number
-from seqbayes.wording.words import Value
 
 
 class Predictive(LectureScene):
@@ -40,8 +42,10 @@ class Predictive(LectureScene):
 
     def construct(self) -> None:
         short = self.options.short
-        self.plots = plots = PredictionPlots(self, 0 if short else telling_step(self.problem).n, wide=short)
+        self.start = 0 if short else telling_step(self.problem).n
+        self.plots = plots = PredictionPlots(self, self.start, wide=short)
         self.data, self.variance, self.dressing = plots.data, plots.variance, plots.dressing
+        self.beliefs: list[PlotMobject[Any]] = [self.data, self.variance, *([] if short else [plots.shadow])]
         self.surprised = self.pinched = False
 
         self.the_bundle()
@@ -59,37 +63,49 @@ class Predictive(LectureScene):
         self.the_verdict()
 
     def the_bundle(self) -> None:
-        plots, data, dressing, n = self.plots, self.data, self.dressing, self.data.n
+        plots, data, dressing, n = self.plots, self.data, self.dressing, self.start
         alone = self.options.short or plots.shadow.heights
-        self.beside = [] if alone else [plots.shadow]
+        shown: list[PlotMobject[Any]] = [data] if alone else [data, plots.shadow]
+        stage: list[LectureMobject[Any]] = [*shown, dressing.count, *(() if alone else plots.titles)]
         if alone:
             data.glide(self.layout.plots).at_once()
-        stage = [data, *self.beside, dressing.count, *(() if alone else plots.titles)]
-        if self.follows("update", directly=True) or dressing.form != "any":
-            self.carry_on(*stage)
-            self.beat("basis", case=f"known-{dressing.form}", size=self.problem.prior.size)
-            self.play(
-                dressing.say("weighted-sum" if dressing.form == "any" else f"features-{dressing.form}"),
-                FadeIn(dressing.model, *dressing.constants),
-            )
-        else:
+        if self.follows("update", directly=True) and self.problem.n:
+            self.rewind(stage, shown)
+            return
+        if dressing.form == "any":
             weights = (
                 self.problem.history[-1].mean
                 if self.problem.n
                 else Draws(self.settings.seed, 1).weights(self.problem.prior)[0]
             )
             stack_the_basis(self, dressing, weights, "again" if self.again else "")
-        rewound = self.follows("update") and 0 < n < self.problem.n
-        case = "outside" if data.visual.misses_samples else "rewound" if rewound else "after" if n else ""
+        else:
+            self.carry_on(*stage)
+            self.beat("basis", case=dressing.form)
+            self.play(dressing.say(f"features-{dressing.form}"))
+        case = "outside" if data.visual.misses_samples else "after" if n else ""
         self.beat("samples", case=case if self.settings.view.curves else "bare", n=n)
-        if new := [
-            mobject for mobject in (*stage, dressing.model, *dressing.constants) if mobject not in self.mobjects
-        ]:
-            self.play(FadeIn(*new), run_time=0.6)
-        self.play(dressing.say(None), run_time=0.4)
+        self.play(
+            FadeIn(dressing.model, *dressing.constants, *(new for new in stage if new not in self.mobjects)),
+            dressing.say(None),
+            run_time=0.6,
+        )
+
+    def rewind(self, stage: list[LectureMobject[Any]], shown: list[PlotMobject[Any]]) -> None:
+        """From where `update` has left off."""
+        shadow, dressing, home = self.plots.shadow, self.dressing, self.plots.shadow.panel
+        Observe(*shown, n=self.problem.n).at_once()
+        dressing.count.count_to(self.problem.n).at_once()
+        zooms = [shadow.zoom(home)] * (shadow in shown)
+        if zooms:
+            shadow.fit(self.problem.history[-1], margin=2.5).at_once()
+        self.carry_on(*stage)
+        self.beat("samples", case="rewound", n=self.start)
+        self.play(FadeIn(dressing.model, *dressing.constants), *zooms)
+        self.play(Observe(*shown, n=self.start), dressing.count.count_to(self.start), run_time=2.5)
 
     @property
-    def ribbon_words(self) -> dict[str, Value]:
+    def ribbon_words(self) -> dict[str, Any]:
         sds = self.settings.view.band
         return {"width": sds, "share": number(100 * float(erf(sds / 2**0.5)), 2 if sds < 2.5 else 4)}
 
@@ -113,17 +129,14 @@ class Predictive(LectureScene):
 
     def replay(self) -> None:
         plots, data, variance, shadow = self.plots, self.data, self.variance, self.plots.shadow
-        self.beliefs = [data, variance, *([] if self.options.short else [shadow])]
         if not self.options.short:
             self.beat("replay", slide=True)
             marks = data.cursor, data.doubt, variance.parts_at_cursor, shadow.ruler, shadow.reading
             self.play(FadeOut(*marks), run_time=0.4)
             usual = replace(data.panel, y=self.plotter.data_space(data.panel.box).panel.y)
-            zooms = data.zoom(usual), variance.zoom(plots.variance_view(0)), shadow.frame(self.problem.prior)
+            zooms = data.zoom(usual), variance.zoom(plots.variance_view(0)), self.follow(0)
             self.play(*zooms, run_time=0.9)
             self.play(Observe(*self.beliefs, n=0), self.dressing.count.count_to(0), run_time=1.6)
-            legend, plots.legend = plots.legend, plots.data_legend(truth=True)
-            self.play(FadeIn(data.truth), legend.swap_for(plots.legend.visual), run_time=0.5)
         for arrival in self.arrivals:
             self.observe(arrival)
 
@@ -145,14 +158,16 @@ class Predictive(LectureScene):
         self.keep_in_view(arrival.stop)
 
     def keep_in_view(self, n: int) -> None:
-        shadow, belief, closer = self.plots.shadow, self.problem.history[n], self.plots.closer_view()
-        zooms: list[Animation] = [self.variance.zoom(closer)] if closer else []
-        if shadow in self.beliefs and (closer or not shadow.shows(belief)):
-            zooms.append(shadow.frame(belief))
-        if zooms:
-            self.beat("zoom", n, case="" if closer else "follow")
+        if closer := self.plots.closer_view():
+            self.beat("zoom", n)
             self.play(self.data.settle(), self.variance.settle(), run_time=0.35)
-            self.play(*zooms, run_time=1.4)
+            self.play(self.variance.zoom(closer), *([] if self.options.short else [self.follow(n)]), run_time=1.4)
+
+    def follow(self, n: int) -> Animation:
+        """The left plot takes in the beliefs from n observations on. Two heights are about their own means."""
+        shadow, history = self.plots.shadow, self.problem.history
+        later = [] if shadow.heights else [history[arrival.stop] for arrival in self.arrivals if arrival.stop > n]
+        return shadow.fit(history[n], *later, margin=0.7)
 
     def effect_of(self, arrival: Arrival) -> str:
         """What these observations do to the variance."""
@@ -190,13 +205,19 @@ class Predictive(LectureScene):
         start = float(x[np.argmin(variances)])
         self.play(*plots.move_cursor(start), run_time=0.3)
         plots.place_cursor(start)
-        self.play(FadeIn(*marks, numbers), run_time=0.6)
+        legend = plots.legend.swap_for(plots.data_legend(truth=True).visual)
+        self.play(FadeIn(*marks, numbers, data.truth), legend, run_time=0.6)
         self.wait(1.5)
         plots.go(stop, run_time=2.5)
         self.wait(1.0)
 
     def the_verdict(self) -> None:
-        cases = {"model": "wrong", "prior": "held", "unknown": "missed", None: "surprised" if self.surprised else ""}
+        cases = {
+            "model": "wrong",
+            "prior": "held",
+            "unknown": "missed",
+            None: "surprised" if self.surprised else "again" * self.again,
+        }
         self.beat("end", case=cases[findings.blame(self.problem)])
         self.wait(3.0)
         if self.problem.n and not (self.options.short or self.follows("proof")):

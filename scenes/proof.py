@@ -7,6 +7,10 @@ from manim import FadeIn, FadeOut, Mobject
 
 from seqbayes.mobjects import Observe
 from seqbayes.mobjects.base import LectureMobject
+from seqbayes.mobjects.overlays import figure
+from seqbayes.paint.geometry import Box
+from seqbayes.paint.mark import Mark
+from seqbayes.paint.shapes import CIRCLE, Stroke
 from seqbayes.passages.derivation import CLAIM, Derivation
 from seqbayes.sets.blackboard import Blackboard
 from seqbayes.sets.dressing import move
@@ -14,7 +18,7 @@ from seqbayes.sets.prediction_plots import PredictionPlots
 from seqbayes.stage.scene import LectureScene
 from seqbayes.story import findings
 from seqbayes.story.step import telling_step
-from seqbayes.visuals.group import Group
+from seqbayes.visuals.group import Group, group
 
 COST = "u.1 ^T.1 S0 ^-1 u.2"
 ASSUMPTIONS = ("assumed-noise", "assumed-prior", "assumed-basis")
@@ -59,22 +63,32 @@ class Proof(LectureScene):
         squeezed = findings.pull(step.problem, step.before, step.x) > 2 * findings.VISIBLE
         self.beat("observe", case="hypothetical" if step.hypothetical else "" if squeezed else "slight", slide=True)
         self.play(FadeOut(shadow.ruler, shadow.reading, data.cursor, data.doubt), self.dressing.say(None), run_time=0.4)
-        self.play(shadow.frame(step.before, step.after), run_time=0.6)
-        self.play(data.drop(step.arrival), variance.expect(step.arrival), self.dressing.count.count_to(step.n + 1))
+        self.play(shadow.fit(step.before, step.after, margin=0.45), run_time=0.8)
+        self.play(data.drop(step.arrival), variance.expect(step.arrival), self.dressing.count_next(step.n + 1))
         self.play(FadeIn(shadow.band))
-        self.key = LectureMobject(self.old_and_new(self.layout.safe.right, 98))
+        self.key = LectureMobject(self.corner_key("new"))
         outlines = shadow.show_outline(), data.show_outline()
         self.play(*outlines, Observe(shadow, data, variance), FadeIn(self.key), run_time=2.5)
         self.wait(1.0)
 
         self.beat("slide")
         self.play(FadeOut(shadow.band), run_time=0.4)
-        self.play(shadow.suppose(step.slid), data.suppose(step.slid), run_time=2.2)
-        self.play(shadow.frame(step.before), run_time=0.8)
+        self.play(
+            shadow.suppose(step.slid),
+            data.suppose(step.slid),
+            self.key.swap_for(self.corner_key("new-slid")),
+            run_time=2.2,
+        )
+        self.play(shadow.fit(step.before, margin=0.3))
 
-    def old_and_new(self, right: float, top: float) -> Group:
-        words = self.words
-        return self.dressing.legend(right, top, ("dashed", "prior", words("old")), ("line", "posterior", words("new")))
+    def corner_key(self, new: str) -> Group:
+        right, legend = self.layout.safe.right, self.dressing.legend
+        old = legend(right, 98, ("dashed", "prior", self.words("old")))
+        return group(old, legend(right, 142, ("line", "posterior", self.words(new))))
+
+    def key_over(self, area: Box) -> Group:
+        old, new = self.words("old-short"), self.words("new-short")
+        return self.dressing.legend(area.right, area.top, ("dashed", "prior", old), ("line", "posterior", new))
 
     def inside(self) -> None:
         shadow, plane = self.shadow, self.case
@@ -100,6 +114,7 @@ class Proof(LectureScene):
     def no_shadow_grows(self) -> None:
         plots, shadow, step = self.plots, self.shadow, self.step
         self.beat("shadows", case=self.case, slide=True)
+        self.play(shadow.frame(step.before))
         self.play(FadeIn(shadow.ruler, shadow.reading, self.data.cursor, self.data.doubt), self.dressing.say(None))
         self.play(self.variance.gap.animate.set_opacity(0.55), FadeIn(self.variance.gap_at_cursor), run_time=0.6)
         plots.go(*sorted(plots.sweep, key=lambda x: step.drops(x)[0]), run_time=3.5)
@@ -120,12 +135,27 @@ class Proof(LectureScene):
         self.beat("drag", case="" if follows else "slight", slide=True)
         marks = shadow.ruler, shadow.reading, shadow.touching, data.cursor, data.doubt, self.variance.gap_at_cursor
         self.play(FadeOut(*marks), run_time=0.4)
-        heights = [*(data.panel.y.low + share * data.panel.y.span for share in (0.85, 0.45)), step.startling_t]
-        self.play(shadow.frame(step.before, step.after, *map(step.had_it_been, heights)), run_time=0.7)
-        self.play(shadow.suppose(step.after), data.suppose(step.after), FadeIn(shadow.band), run_time=1.2)
+        heights = [*(data.panel.y.low + share * data.panel.y.span for share in (0.9, 0.5)), step.startling_t]
+        self.play(shadow.fit(step.before, step.after, *map(step.had_it_been, heights), margin=0.3), run_time=0.7)
+        self.play(
+            shadow.suppose(step.after),
+            data.suppose(step.after),
+            FadeIn(shadow.band),
+            self.key.swap_for(self.corner_key("new")),
+            run_time=1.2,
+        )
         for t in heights:
             belief = step.had_it_been(t)
             self.play(data.drag(t), shadow.drag(t), data.suppose(belief), shadow.suppose(belief), run_time=1.8)
+            ring = data.panel.points(step.x, t) + 9 * CIRCLE
+            traces = (
+                Stroke(ring, 2.5, data.panel.box),
+                Stroke(shadow.visual.ellipse(belief).outline, 2.0, shadow.panel.box),
+            )
+            self.play(
+                FadeIn(figure(Mark(traces[0], self.look.likelihood), Mark(traces[1], self.look.posterior, 0.7))),
+                run_time=0.2,
+            )
 
         self.beat("answer", case="question" if self.follows("question") else "")
         self.wait(3.0)
@@ -135,7 +165,7 @@ class Proof(LectureScene):
         self.beat("claim", slide=True)
         self.clear_all_but(shadow, self.variance)
         layers = FadeOut(shadow.band), FadeIn(shadow.touching) if self.case != "one" else FadeOut(shadow.touching)
-        self.play(shadow.suppose(step.slid), shadow.frame(step.before), *layers, run_time=0.8)
+        self.play(shadow.suppose(step.slid), shadow.fit(step.before), *layers, run_time=0.8)
         self.box_the_claim()
 
         self.beat("assumptions")
@@ -152,7 +182,7 @@ class Proof(LectureScene):
         self.play(FadeOut(variance.gap), run_time=0.4)
         move(self, {shadow: shadow.panel.moved_to(upper), variance: variance.panel.moved_to(lower)})
         goal = board.line(CLAIM, 3.32, 40, lead)
-        key = LectureMobject(self.old_and_new(upper.right, upper.top))
+        key = LectureMobject(self.key_over(upper))
         self.play(FadeIn(lead, goal, board.number(goal, "3.111"), key), run_time=0.6)
 
         derivation = Derivation(self, self.plots)
@@ -164,6 +194,7 @@ class Proof(LectureScene):
         self.beat("conclusion", slide=True)
         self.clear_all_but(shadow, variance)
         self.play(FadeOut(variance.gap_at_cursor, shadow.ruler), run_time=0.3)
+        self.play(shadow.fit(self.step.before), run_time=0.5)
         self.box_the_claim()
         self.list_the_assumptions()
         self.wait(2.0)
@@ -180,12 +211,12 @@ class Proof(LectureScene):
         board.write(claim)
         number = self.words("theorem-numbered" if self.settings.notation.equation_numbers else "theorem")
         name = self.paragraph(number, middle._replace(top=270, bottom=330), 40, "muted")
-        key = LectureMobject(self.old_and_new(left.right, left.top))
+        key = LectureMobject(self.key_over(left))
         self.play(FadeIn(board.frame(claim, role="text", margin=0.21), name, key), run_time=0.6)
         self.wait(2.0)
 
     def list_the_assumptions(self) -> None:
         board = Blackboard(self, self.layout.flanking()[0])
         for row, name in enumerate(ASSUMPTIONS):
-            self.play(FadeIn(board.remark(name, -0.55 - 0.48 * row, 38, "centre")), run_time=0.5)
+            self.play(FadeIn(board.remark(name, -0.55 - 0.48 * row, 38, "centre", "text")), run_time=0.5)
             self.wait(0.8)

@@ -6,14 +6,16 @@ import numpy as np
 from manim import FadeIn, FadeOut
 
 from seqbayes.mobjects import DataMobject
-from seqbayes.mobjects.base import LectureMobject
+from seqbayes.mobjects.overlays import figure, tag
+from seqbayes.paint.mark import Mark
+from seqbayes.paint.shapes import Stroke
 from seqbayes.stage.scene import LectureScene
 from seqbayes.story import findings
 from seqbayes.story.step import telling_step
+from seqbayes.visuals.cut import error_bar
 from seqbayes.visuals.plotter import plotter_of
-from seqbayes.visuals.pointer import pointer
 
-CURVES = 14  # few enough to be told apart
+CURVES, MOST_BARS = 14, 30  # few enough to be told apart
 
 
 class Question(LectureScene):
@@ -31,15 +33,19 @@ class Question(LectureScene):
 
         if step.n:
             self.beat("points", case="one" if step.n == 1 else "", n=step.n)
+            noise = self.model.noise_variance**0.5 * view.panel.gain[1]
+            bars = np.vstack(
+                [error_bar(x, y - noise, y + noise) for x, y in view.panel.points(view.x, view.t)[:MOST_BARS]]
+            )
+            self.play(FadeIn(figure(Mark(Stroke(bars, 2.5, view.panel.box), self.look.muted))))
         if few.count:
             self.beat("fits", case="prior" if not step.n else "" if findings.fits(step.problem, step.n) else "poor")
             self.play(FadeIn(data.samples), run_time=1.5)
             self.play(data.wander(), run_time=4.0)
 
         self.beat("ask")
-        top = np.array([step.x, view.panel.y.high])
         side = 1 if step.x < np.mean(view.panel.x.range) else -1
-        mark = LectureMobject(pointer(view.panel, top, top, self.words("what"), "highlight", (side, 1)))
+        mark = tag(view.panel, (step.x, view.panel.y.low), self.words("what"), "highlight", (side, -1))
         self.play(FadeIn(data.cursor, mark))
         self.wait(3.0)
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 from manim import FadeIn, Mobject
 
-from seqbayes.mobjects import DataMobject, Observe, VarianceMobject, WeightMobject
-from seqbayes.paint.geometry import UNIT, Box
+from seqbayes.mobjects import DataMobject, Observe, WeightMobject
+from seqbayes.mobjects.shadow import ShadowMobject
+from seqbayes.paint.geometry import Box
 from seqbayes.sets.blackboard import Blackboard
 from seqbayes.stage.scene import LectureScene
 from seqbayes.story.step import telling_step
@@ -17,10 +18,11 @@ LESSONS = {
     "recap-update": (
         "S1 ^-1.a = S0 ^-1.b + beta new.a new.b ^T",
         "m1 = m0 + beta S1 new surprise",
-        "surprise = t_new - m0 ^T new & new.b =.b phi_at_new",
+        "surprise = t_new - m0 ^T new",
+        "new = phi_at_new",
     ),
     "recap-predictive": ("mu0 = m0 ^T phi", "var0 = noise + phi.l ^T S0 phi.r"),
-    "recap-proof": ("var1 <= var0", "var1 = var0 <=> phi ^T S0 new =.b 0"),
+    "recap-proof": ("var1 <= var0", "var1 = var0 // <=> phi ^T S0 new =.b 0"),
 }
 
 
@@ -29,13 +31,12 @@ class Recap(LectureScene):
 
     def construct(self) -> None:
         self.step = telling_step(self.problem)
-        pictures: list[Callable[[Box], Mobject]] = [self.the_update, self.the_prediction, self.the_gap]
+        pictures: list[Callable[[Box], Mobject]] = [self.the_update, self.the_prediction, self.the_shadows]
         cards = []
         for (top, area, bottom), picture, (moral, laws) in zip(
             self.layout.cards(3), pictures, LESSONS.items(), strict=True
         ):
-            board, y = Blackboard(self, bottom), (self.layout.frame.waist - bottom.top - 40) / UNIT
-            lines = (board.line(law, y - 0.52 * row, 36, "centre") for row, law in enumerate(laws))
+            lines = Blackboard(self, bottom).lines(laws, 34)
             cards.append([picture(area), self.paragraph(self.words(moral), top, 36), *lines])
         self.dissolve("summary", self.paragraph(self.heading, self.layout.heading._replace(bottom=130), 60))
         for card in cards:
@@ -58,9 +59,11 @@ class Recap(LectureScene):
             change.at_once()
         return data
 
-    def the_gap(self, area: Box) -> VarianceMobject:
-        variance = VarianceMobject(self.step.problem, self.step.n, area=area)
-        variance.expect(self.step.arrival, marked=False).at_once()
-        variance.gap.set_opacity(0.55)
-        Observe(variance).at_once()
-        return variance
+    def the_shadows(self, area: Box) -> ShadowMobject:
+        step, square = self.step, area._replace(right=area.left + area.height)
+        shadow = ShadowMobject(step, square)
+        shadow.samples.set_opacity(0)
+        shadow.ruler.set_opacity(1)
+        for change in (shadow.show_outline(), shadow.suppose(step.slid), shadow.recolor("posterior"), shadow.cast()):
+            change.at_once()
+        return shadow

@@ -32,6 +32,7 @@ class Update(LectureScene):
         self.case = "many" if spaces.hidden else "one" if self.problem.prior.size == 1 else ""
         self.band_and_prior_shown = False
         self.detour: Detour | None = None
+        self.first_batch = next((arrival for arrival in self.arrivals if arrival.pace == "batch"), None)
         self.introduction = introduction = Introduction(self, spaces, self.case)
 
         introduction.a_dot_is_a_function()
@@ -51,7 +52,7 @@ class Update(LectureScene):
         self.the_end()
 
     def observe_slowly(self, arrival: Arrival) -> None:
-        weights, data, n, area = self.weights, self.data, arrival.stop, self.data.panel.box
+        weights, data, n, home = self.weights, self.data, arrival.stop, self.data.panel
         band = weights.likelihood(arrival)
         seen = in_view(data.panel, np.array([self.problem.x[n - 1], self.problem.t[n - 1]]))
         self.beat("arrive", n, case="outside" if not seen else "first" if n == 1 else "", slide=n == 1, n=n)
@@ -64,11 +65,17 @@ class Update(LectureScene):
                 self.introduction.the_features(band)
                 multiply_at_three_dots(self, self.spaces)
         else:
-            self.beat("band", n, case=self.case if self.spaces.sees_band(band) else "outside")
+            self.beat("band", n, case=self.case if self.spaces.sees_band(band) else "outside", slide=True)
             self.show_band(arrival, run_time=1.2)
         self.beat("posterior", n, case=self.effect_of(n), slide=True)
         if n == 1:
-            self.play(data.glide(area), FadeIn(weights.density, weights.samples, data.samples), run_time=0.9)
+            self.play(
+                data.zoom(home),
+                self.spaces.data_legend("samples"),
+                FadeOut(*self.spaces.probes),
+                FadeIn(weights.density, weights.samples, data.samples),
+                run_time=0.9,
+            )
             self.bring_the_rule()
         self.absorb(run_time=3.0)
         self.wait(1.0)
@@ -103,12 +110,13 @@ class Update(LectureScene):
         track = spaces.track(band)
         centre = band.crest(prior.mean[list(spaces.shown)]) if track is None else track.mean(axis=0)
         if track is not None:
-            self.beat("track", case=self.case)
+            self.beat("track", case=self.case, slide=True)
             start, end, middle = (prior.conditional_mean(spaces.shown, point) for point in (*track, centre))
             spaces.place_probe(start)
             self.play(weights.start_track(track[0]), FadeIn(*spaces.probes), *self.set_prior_aside(), run_time=0.6)
             self.play(weights.draw_track(track), *spaces.move_probe(end), run_time=3.0)
-            self.play(*spaces.move_probe(middle), run_time=1.1)
+            self.play(*spaces.move_probe(middle), FadeIn(others := spaces.along_track(track)), run_time=1.1)
+            self.until_next_beat(others)
 
         case = self.case if track is None else f"first-{self.case}".rstrip("-")
         self.beat("band", 1, case=case if spaces.sees_band(band) else "outside", slide=True)
@@ -126,7 +134,6 @@ class Update(LectureScene):
                     *spaces.move_probe(prior.conditional_mean(spaces.shown, centre + side * across)), run_time=0.8
                 )
         self.wait(0.5)
-        self.play(FadeOut(*spaces.probes), run_time=0.3)
 
     def set_prior_aside(self) -> list[Playable]:
         return [
@@ -137,7 +144,7 @@ class Update(LectureScene):
 
     def observe_briskly(self, arrival: Arrival) -> None:
         first_of_its_pace = next(a for a in self.arrivals if a.pace == arrival.pace) is arrival
-        piles = first_of_its_pace and arrival.pace == "batch" and not self.options.short
+        piles = arrival is self.first_batch and not self.options.short
         if piles:
             self.beat("pile", case="" if arrival.stop - arrival.seen <= PILED else "some", slide=True, count=PILED)
         else:
@@ -192,6 +199,11 @@ class Update(LectureScene):
         spaces, band = self.spaces, self.weights.likelihood(arrival)
         mean = self.problem.history[arrival.stop].mean[list(spaces.shown)]
         crest = [band.crest(mean)] if len(band.normals) == 1 and not spaces.hidden else []
+        pile = self.first_batch
+        if (
+            pile and arrival.seen <= pile.seen and not (spaces.hidden or self.options.short)
+        ):  # bands should look like bands
+            crest += spaces.bands_in(pile, PILED)
         self.zoom(spaces.better_view(arrival.seen, arrival.stop, crest), arrival.seen)
 
     def zoom(self, panel: Panel | None, n: int) -> None:
@@ -232,7 +244,7 @@ class Update(LectureScene):
             self.settle()
             self.play(
                 FadeIn(self.weights.truth, self.data.truth, *(bars.truth for bars in spaces.bars)),
-                spaces.data_legend("dashed", "truth", "truth"),
+                spaces.data_legend("truth"),
             )
         if spaces.dressing.form == "line" and n:
             self.the_answer()

@@ -59,7 +59,7 @@ def build_problem(layer: Layer, read: Reader, *, with_variants: bool = False) ->
 def _starts_at_one_edge(problem: Problem) -> bool:
     """Whether the observations are sorted, and the first few cover under a third of their range."""
     x, steps = problem.x, np.diff(problem.x)
-    return x.size > 8 and bool((steps >= 0).all() or (steps <= 0).all()) and 3 * np.ptp(x[:4]) < np.ptp(x)
+    return bool(x.size > 8 and ((steps >= 0).all() or (steps <= 0).all()) and 3 * np.ptp(x[:4]) < np.ptp(x))
 
 
 def _settings(layer: Layer) -> Settings:

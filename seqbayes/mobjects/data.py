@@ -108,10 +108,8 @@ class DataMobject(SampledMobject[DataSpace]):
 
         def sized(visual: DataSpace) -> DataSpace:
             panel = visual.panel
-            side = 1 if panel.across(visual.cursor) < panel.box.right - 200 else -1
-            return replace(
-                visual, bell_area=-side * 170 * float(panel.gain[1] * visual.prediction.doubt(visual.cursor)[0])
-            )
+            side = 1 if panel.across(visual.cursor) < panel.box.right - 0.25 * panel.box.width else -1
+            return replace(visual, bell_area=0.19 * side * float(visual.prediction.doubt(visual.cursor)[0]))
 
         return Change(self, lambda visual: replace(visual, piled=share), start=sized)
 

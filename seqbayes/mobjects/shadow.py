@@ -9,20 +9,27 @@ from seqbayes.mobjects.layer import Layer
 from seqbayes.mobjects.plots import SampledMobject
 from seqbayes.paint.geometry import Box
 from seqbayes.story.step import Step
-from seqbayes.visuals.axis import Axis
+from seqbayes.visuals.axis import Axis, across, axis, up
 from seqbayes.visuals.framing import x_axis
 from seqbayes.visuals.panel import Panel
 from seqbayes.visuals.plotter import plotter_of
-from seqbayes.visuals.shadow import ShadowNames, ShadowPlot, framed
-from seqbayes_core import Belief
+from seqbayes.visuals.shadow import HALF, OFFSET, ShadowNames, ShadowPlot
+from seqbayes_core import Array, Belief, Prediction
 
+_FILL = OFFSET - 0.055  # the share of the panel's side that an ellipse may reach, beside a ruler
 _THINNEST = 12  # the most by which one weight may be less sure than the other, on axes of one scale
+
+
+def _round_x(grid: Array) -> Array:
+    """Round values well inside a range, with room on their right."""
+    pitch = 10.0 ** np.floor(np.log10(np.ptp(grid) / 12))
+    return np.asarray(np.unique(np.round(grid[4:-8] / pitch)) * pitch)
 
 
 class ShadowMobject(SampledMobject[ShadowPlot]):
     """Of the belief before a step. Only two weights of like size can cast the shadow themselves."""
 
-    def __init__(self, step: Step, area: Box, cursor: float) -> None:
+    def __init__(self, step: Step, area: Box) -> None:
         problem, plotter = step.problem, plotter_of(step.problem)
         words, sd = plotter.words, step.before.sd
         self.heights = bool(sd.size != 2 or sd.max() > _THINNEST * sd.min())
@@ -37,25 +44,37 @@ class ShadowMobject(SampledMobject[ShadowPlot]):
             draws=plotter.draws,
             heights=self.heights,
             names=ShadowNames(ruler, u, words("half-shadow"), words("cost")),
-            cursor=cursor,
+            cursor=(step.partly_correlated_x if self.heights else step.evenly_unsure_x)(_round_x(self._grid)),
             new_x=step.x,
             new_t=step.t,
         )
         super().__init__(problem, step.n, visual)
         self.frame(step.before).at_once()
 
-    def view(self, belief: Belief, *others: Belief) -> Panel:
-        """Axes with room for the ruler around one belief, and for the others' ellipses."""
-        return framed(self.visual, self._grid, belief, others)
+    def frame(self, belief: Belief) -> Change[ShadowPlot]:
+        """Zoom to axes with room for the ruler around a belief, at any x."""
+        if self.heights:
+            doubt = Prediction(self.problem.model, belief).doubt
+            reach = doubt(self.visual.new_x)[0] / _FILL, doubt(self._grid).max() / (HALF - 0.06)
+            return self._zoom_to(np.zeros(2), np.array(reach) / 2)
+        return self._zoom_to(belief.mean, np.full(2, np.linalg.norm(belief.factor, 2) / _FILL / 2))
 
-    def shows(self, belief: Belief) -> bool:
-        """Whether its ellipse is in view, and large enough to see."""
-        plot = replace(self.visual, belief=belief)
-        (centre, axes), box = plot.ellipse(belief), self.panel.box
-        return bool(np.abs(centre - (box.middle, box.waist)).max() < 0.4 * box.height and np.abs(axes).max() > 14)
+    def fit(self, belief: Belief, *others: Belief, margin: float = 0.2) -> Change[ShadowPlot]:
+        """Zoom to axes that these ellipses fill, but for a `margin` of their reach."""
+        plot = replace(self.visual, ghost=belief)
+        sds = (np.linalg.norm(plot.projection @ each.factor, axis=1) for each in (belief, *others))
+        ends = np.vstack(
+            [plot.in_plane(each.mean) + np.array([-sd, sd]) for each, sd in zip((belief, *others), sds, strict=True)]
+        )
+        half = (1 + margin) * np.ptp(ends, axis=0) / 2
+        return self._zoom_to(
+            (ends.min(axis=0) + ends.max(axis=0)) / 2, half if self.heights else np.full(2, half.max())
+        )
 
-    def frame(self, belief: Belief, *others: Belief) -> Change[ShadowPlot]:
-        return self.zoom(self.view(belief, *others))
+    def _zoom_to(self, centre: Array, half: Array) -> Change[ShadowPlot]:
+        half, box = np.maximum(half, 1e-11 * np.abs(centre).max()), self.panel.box
+        (left, bottom), (right, top) = centre - half, centre + half
+        return self.zoom(replace(self.panel, x=axis(left, right, across(box)), y=axis(bottom, top, up(box))))
 
     @property
     def ellipse(self) -> Layer[ShadowPlot]:

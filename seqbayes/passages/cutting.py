@@ -1,17 +1,18 @@
 """From a bundle of curves to a prediction: the bell at one x, the ribbon that it paints, and the shadow."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
-from manim import FadeIn, FadeOut
+from manim import FadeIn, FadeOut, Mobject
 
+from seqbayes.mobjects.overlays import figure
 from seqbayes.passages.working import work_the_prediction
 from seqbayes.sets.prediction_plots import PredictionPlots
 from seqbayes.stage.scene import LectureScene
 from seqbayes.story import findings
-from seqbayes.wording.phrase import measured
-from seqbayes.wording.words import Value
-from seqbayes_core import Prediction
+from seqbayes.wording.phrase import decimals, measured
+from seqbayes_core import Array, Prediction
 
 FAINT = 0.35  # the opacity of the bundle behind what is drawn at the cut
 
@@ -34,13 +35,13 @@ class Cutting:
         self.play(FadeIn(data.bell))
 
         self.beat("noise")
-        self.play(data.add_noise(), run_time=2.2)
+        self.play(data.add_noise(), FadeOut(data.crossings), run_time=2.2)
         self.detour = work_the_prediction(self.scene, plots, "posterior" if plots.step.n else "prior")
 
-    def the_ribbon(self, values: Mapping[str, Value]) -> None:
+    def the_ribbon(self, values: Mapping[str, Any]) -> None:
         data, plots, step = self.data, self.plots, self.plots.step
         self.beat("band", slide=True, **values)
-        self.detour.end(FadeOut(data.crossings), FadeIn(data.spread))
+        self.detour.end(FadeIn(data.spread))
         low, high = data.panel.x.range
         self.play(data.paint_to(low), run_time=1.8)
         self.play(data.move_cursor(plots.cut), run_time=0.7)
@@ -49,6 +50,12 @@ class Cutting:
         if self.scene.follows("question"):
             self.beat("answer", at=plots.name_of(step.x), value=measured(*step.expected))
 
+    def one_curve(self) -> Array:
+        """Plausible weights whose curve passes well under the mean at the cut."""
+        belief = self.plots.step.before
+        toward = belief.factor.T @ self.scene.model.features(self.plots.cut)[0]
+        return belief.sample(-1.2 * toward[None] / np.linalg.norm(toward)).ravel()
+
     def the_shadow(self) -> None:
         data, plots, shadow, size = self.data, self.plots, self.shadow, self.scene.problem.prior.size
         if shadow.heights:
@@ -56,15 +63,29 @@ class Cutting:
             self.play(data.glide(plots.right), data.move_cursor(plots.cut), FadeOut(data.spread))
             self.play(FadeIn(shadow, *plots.titles))
 
-        self.beat("ruler", case="heights" if shadow.heights else "", slide=not shadow.heights)
-        data.pile_crossings(0).at_once()
+        weights = self.one_curve()
+        marks: list[Mobject] = [shadow.probe]
+        height = float(self.scene.model.curve(weights, plots.cut)[0])
+        self.beat(
+            "ruler", case="heights" if shadow.heights else "", slide=not shadow.heights, at=plots.name_of(plots.cut)
+        )
         self.play(data.move_cursor(plots.cut), FadeOut(data.spread), run_time=0.8)
-        self.play(FadeIn(shadow.ruler, data.crossings))
-        self.wait(1.5)
-        self.play(shadow.drop_samples(), run_time=2.2)
+        self.play(FadeIn(shadow.ruler))
+        if not shadow.heights:
+            self.beat("reading", value=decimals(height, max(abs(height), data.panel.y.span), 3))
+            for plot in (data, shadow):
+                plot.move_probe(weights).at_once()
+            crossing = figure(*data.visual.dots(data.panel.points(plots.cut, height), 8.0, self.scene.look.highlight))
+            self.play(FadeIn(shadow.probe, data.probe, crossing))
+            self.wait(2.0)
+            marks = [shadow.probe, data.probe, crossing]
+        if not self.case:
+            self.beat("drop")
+            data.pile_crossings(0).at_once()
+            self.play(shadow.drop_samples(), FadeIn(data.crossings), run_time=2.2)
 
         self.beat("shadow")
-        self.play(FadeOut(shadow.samples, data.crossings), run_time=0.6)
+        self.play(FadeOut(shadow.samples, data.crossings, *marks), run_time=0.6)
         self.play(shadow.cast(), run_time=1.5)
         self.play(FadeIn(data.doubt, shadow.reading))
         self.wait(1.5)

@@ -23,7 +23,7 @@ FACTOR = "(.1 phi.n ^T.n S0.1 new.1 ).1"
 DROP = f"{{ beta.1 {FACTOR} ^2 / {DENOMINATOR} }}"
 PRECISION = "S1 ^-1.s = S0 ^-1 + beta new.a new.b ^T"
 
-DIM = 0.6  # the opacity of a line that has been used
+DIM = 0.7  # the opacity of a line that has been used
 
 
 class Derivation:
@@ -31,6 +31,7 @@ class Derivation:
         self.scene, self.plots, self.board = scene, plots, Blackboard(scene, scene.layout.beside_algebra()[0])
         self.beat, self.play, self.wait, self.words = scene.beat, scene.play, scene.wait, scene.words
         self.shadow, self.variance = plots.shadow, plots.variance
+        self.recalled: list[Mobject] = []
 
     def every_step(self) -> None:
         variance = self.the_predictive_variance()
@@ -66,6 +67,14 @@ class Derivation:
     def light(self, layer: Layer[Any]) -> Animation:
         return Indicate(layer, color=self.scene.colors["highlight"], run_time=1.2)
 
+    def recall(self, line: FormulaMobject | None = None, y: float = 1.35) -> None:
+        """Keep a faint copy of a line above it, while the line itself is rewritten; or only put the last copy away."""
+        if self.recalled:
+            self.play(FadeOut(*self.recalled), run_time=0.2)
+        self.recalled = [self.board.line(line.source, y, 38).set_opacity(DIM)] if line else []
+        if self.recalled:
+            self.play(FadeIn(*self.recalled), run_time=0.3)
+
     def squeeze(self) -> None:
         """Once more, the old ellipse becomes the new."""
         self.play(self.shadow.suppose(self.plots.step.before), run_time=0.6)
@@ -96,7 +105,7 @@ class Derivation:
         board.write(variance)
         notes += [
             board.number(variance, "3.59"),
-            board.brace(variance, "noise", self.words("noise"), "likelihood"),
+            board.brace(variance, "noise", self.words("noise-variance"), "likelihood"),
             board.brace(variance, "phi.l ^T.l S0 phi.r", self.words("doubt-squared"), "prior"),
         ]
         self.play(FadeIn(*notes[-3:]), self.light(self.variance.earlier))
@@ -130,9 +139,7 @@ class Derivation:
 
         self.beat("logs", slide=True)
         line = board.line("{} = {} // + {} +.c const".format(*squares.values()), -1.6, 38)
-        frames = [
-            board.frame(factor, square, margin=0.04) for factor, square in zip(factors, squares.values(), strict=True)
-        ]
+        frames = [board.underline(factor, square) for factor, square in zip(factors, squares.values(), strict=True)]
         self.play(FadeIn(*frames), run_time=0.6)
         board.write(line, run_time=2.0)
         self.wait(4.0)
@@ -165,14 +172,16 @@ class Derivation:
 
         self.beat("invert", slide=True)
         self.play(FadeOut(line), run_time=0.3)
+        self.recall(matrices, 0.75)
         inverted = "S1 = ( S0 ^-1 + beta new.a new.b ^T ) ^-1.s"
         self.play(matrices.rewrite(board.line(inverted, -0.6, 48), hops={"^-1.s": 0.45}), run_time=1.2)
-        self.play(matrices.rewrite(board.line(inverted, 1.41)), run_time=0.6)
         return matrices
 
     def invert_the_sum(self, line: FormulaMobject) -> FormulaMobject:
         board = self.board
         self.beat("identity")
+        self.recall()
+        self.play(line.rewrite(board.line(line.source, 1.41)), run_time=0.6)
         identity = board.line(f"( A + v.a v.b ^T ) ^-1.s = {INVERSE}", -2.22)
         number = board.number(identity, "3.110")
         board.write(identity)
@@ -208,11 +217,13 @@ class Derivation:
 
         self.beat("cancel")
         self.play(FadeOut(line, identity, number, *braces), run_time=0.3)
+        self.recall(result, 1.2)
         struck = [f"^-1.{label}{k}" for k in range(4) for label in ("", "a")]
         source = " ".join(word for word in source.split() if word not in struck and word[0] not in "()")
         self.play(result.rewrite(board.line(source, -0.59, 48), struck=struck), run_time=1.8)
 
         self.beat("tidy")
+        self.recall(result, 1.2)
         merges = {"root.1": "beta.1", "root.2": "beta.1", "root.3": "beta.3", "root.4": "beta.3"}
         hops = {"root.1": 0.41, "root.2": 0.44, "root.4": -0.44}
         self.play(result.rewrite(board.line(f"S1 = {COVARIANCE}", -0.59, 48), merges=merges, hops=hops))
@@ -223,6 +234,7 @@ class Derivation:
     def substitute(self, variance: FormulaMobject, covariance: FormulaMobject) -> FormulaMobject:
         board = self.board
         self.beat("next", slide=True)
+        self.recall()
         source = VARIANCE.replace("var0", "var1").replace("S0", "S1.v")
         copies = variance.terms() | {"var1": variance.term("var0"), "S1.v": variance.term("S0")}
         line = board.line(source, 0.89)
@@ -232,10 +244,10 @@ class Derivation:
 
         self.beat("substitute")
         self.play(FadeOut(*same), run_time=0.2)
-        line.take_over(covariance)
-        self.scene.remove(covariance)
         inside = board.line(source.replace("S1.v", f"(.s {COVARIANCE} ).s"), 0.89)
-        self.play(line.rewrite(inside, waves=[f"(.s {COVARIANCE} ).s"]), run_time=2.0)
+        self.play(
+            line.rewrite(inside, copies=covariance.terms(COVARIANCE), waves=[f"(.s {COVARIANCE} ).s"]), run_time=2.0
+        )
         self.wait(0.8)
 
         self.beat("expand")
@@ -243,13 +255,14 @@ class Derivation:
         rest = f"- {{ {numerator} / {DENOMINATOR} }}"
         copies = line.terms() | {"phi.0": line.term("phi.r"), "phi.n": line.term("phi.l"), "^T.n": line.term("^T.l")}
         result = board.line(f"var1 =.v {first} {rest}", -0.96)
-        self.play(line.animate.set_opacity(DIM), run_time=0.3)
+        self.play(FadeOut(covariance), run_time=0.3)
         self.play(result.assemble(copies=copies, waves=("phi.l ^T.l phi.n ^T.n", "phi.0 phi.r")), run_time=2.8)
         self.wait(0.8)
 
         self.beat("gather", slide=True)
         brace, recalled = board.brace(result, first, "= var0", "prior"), board.frame(variance, role="prior")
         self.play(FadeOut(line), run_time=0.3)
+        self.recall(result)
         self.play(FadeIn(brace, recalled), self.light(self.variance.earlier))
         self.wait(1.3)
         gathered = board.line(f"var1 =.v var0 {rest}", -0.96)
@@ -261,18 +274,21 @@ class Derivation:
 
         def numerator(ending: str, run_time: float = 1.6, **routes: Unpack[Routes]) -> None:
             source = f"var1 =.v var0 - {{ beta.1 {FACTOR} {ending} / {DENOMINATOR} }}"
-            self.play(line.rewrite(board.line(source, 0.22, 46), **routes), run_time=run_time)
+            self.play(line.rewrite(board.line(source, -0.7, 46), **routes), run_time=run_time)
 
         self.beat("transpose", slide=True)
         numerator("(.2 new.2 ^T.2 S0.2 phi.r ).2", run_time=1.0)
+        self.recall(line)
         self.wait(1.0)
         numerator("(.2 phi.r ^T.r S0.2 ^T.s new.2 ).2", hops={"phi.r": 0.85, "new.2": 0.44})
 
         self.beat("symmetric")
+        self.recall(line)
         second = "(.2 phi.r ^T.r S0.2 new.2 ).2"
         numerator(second, struck=["^T.s"])
 
         self.beat("square")
+        self.recall(line)
         twins = dict(zip(second.split(), FACTOR.split(), strict=True))
         numerator("^2", merges=twins, hops=dict.fromkeys(twins, 0.52))
         self.signs = [board.brace(line, f"beta.1 {FACTOR} ^2", ">= 0", over=True)]
@@ -294,7 +310,8 @@ class Derivation:
         drops = plots.step.drops(np.linspace(*plots.sweep, 200))
         parted = drops.max() * -variance.panel.gain[1] > 4  # by more than the curves are thick
         self.beat("gap", case="" if parted else "thin", slide=True)
-        self.play(FadeOut(*self.signs), run_time=0.3)
+        self.play(FadeOut(*self.signs, *self.recalled), run_time=0.3)
+        self.play(line.rewrite(board.line(line.source, 0.22, 46)), run_time=0.6)
         box, sign = board.frame(line, DROP, margin=0.045), board.brace(line, DROP, ">= 0", "highlight", gap=0.12)
         self.play(FadeIn(box, sign, variance.gap))
 
@@ -304,6 +321,7 @@ class Derivation:
         numbers = plots.readout(
             area._replace(left=area.left + 100, right=area.right - 300, top=area.bottom - 150), drop=True
         )
+        self.play(self.shadow.frame(plots.step.before), run_time=0.6)
         self.play(
             FadeIn(variance.gap_at_cursor, numbers, self.shadow.ruler),
             variance.gap.animate.set_opacity(0.55),

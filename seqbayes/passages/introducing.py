@@ -4,17 +4,18 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from manim import FadeIn, FadeOut, linear
+from manim import FadeIn, FadeOut, Mobject, linear
 
 from seqbayes.mobjects.base import LectureMobject
 from seqbayes.mobjects.change import Change
+from seqbayes.mobjects.overlays import arrow, figure, tag
 from seqbayes.passages.stacking import stack_the_basis
 from seqbayes.sets.two_spaces import TwoSpaces
 from seqbayes.stage.scene import LectureScene
 from seqbayes.story.worked import shown_moments
+from seqbayes.visuals.framing import in_view
 from seqbayes.visuals.measuring import Measuring
-from seqbayes.visuals.panel import Panel
-from seqbayes.visuals.pointer import Pointer, pointer
+from seqbayes.visuals.panel import DASHED
 from seqbayes.wording.phrase import Phrase, numbers
 from seqbayes_core import Array, Likelihood
 
@@ -31,7 +32,7 @@ class Introduction:
         scene, spaces, weights, data, form = self.scene, self.spaces, self.weights, self.data, self.dressing.form
         start, *stops = spaces.tour()
         if form == "line":  # a level line through the origin would show neither number
-            start, *stops = stops[-1], *stops
+            start, stops = stops[1], [stops[1] * (0, 1) + start * (1, 0), start, stops[2], stops[1]]
         weights.zoom(spaces.tour_view(start, stops)).at_once()
         for layer in (weights.density, weights.ellipse, weights.samples, data.samples):
             layer.set_opacity(0)
@@ -47,14 +48,33 @@ class Introduction:
             area = data.panel.box
             data.glide(scene.layout.plots).at_once()
             scene.carry_on(data)
-            self.beat("line", case=self.case)
-            self.play(self.dressing.say(f"model-{form}"))
+            self.beat("line", case=self.case or "scaled" * scene.problem.standardized)
+            parts = self.height_and_slope(start)
+            self.play(self.dressing.say(f"model-{form}"), *map(FadeIn, parts))
+            scene.until_next_beat(*parts)
             self.beat("point", case="line" if form == "line" else "")
             self.play(data.glide(area))
         self.play(FadeIn(weights, *spaces.titles), run_time=0.6)
         for stop in stops:
             self.play(*spaces.move_probe(stop), run_time=1.2)
         self.wait(0.5)
+
+    def height_and_slope(self, weights: Array) -> list[Mobject]:
+        """Where data space shows them."""
+        model, panel, symbols = self.scene.model, self.data.panel, self.words.symbols
+        (origin, one), zero = model.x_scale.to_user([0, 1]), model.t_scale.centre
+        height, top = model.curve(weights, [origin, one])
+        if weights.size != 2 or not all(
+            in_view(panel, np.array(corner)) for corner in ((origin, zero), (origin, height), (one, top))
+        ):
+            return []
+        side = (0.0, float(np.sign(top - height)))
+        return [
+            figure(panel.line([origin, one], height, self.scene.look.text, 2.5, DASHED)),
+            tag(panel, ((origin + one) / 2, height), Phrase.math("1", "1"), "text", side),
+            arrow(panel, (origin, zero), (origin, height), symbols["w0"].phrase, "text", (-1, 0)),
+            arrow(panel, (one, height), (one, top), symbols["w1"].phrase, "text", (-1, 0)),
+        ]
 
     def a_measurement(self) -> None:
         scene, panel, weights = self.scene, self.data.panel, self.data.visual.probe
@@ -69,9 +89,9 @@ class Introduction:
         self.beat("sigma", case="scaled" if scene.problem.standardized else "", sd=sd, value=beta, small=beta**-0.5)
         centre = np.array([last, scene.model.curve(weights, last)[0]])
         name = self.words("one-sd") if scene.problem.standardized else self.words.symbols["sigma"].phrase
-        arrow = self.point(panel, centre, centre + np.array([0, sd]), name, "likelihood", (-1, -0.6))
-        self.play(FadeIn(arrow, self.dressing.constants[0]))
-        scene.until_next_beat(bell, arrow)
+        reach = arrow(panel, centre, centre + np.array([0, sd]), name, "likelihood", (-1, -0.6))
+        self.play(FadeIn(reach, self.dressing.constants[0]))
+        scene.until_next_beat(bell, reach)
 
     def the_prior(self, *, in_symbols: bool) -> None:
         scene, spaces, weights, data = self.scene, self.spaces, self.weights, self.data
@@ -80,7 +100,7 @@ class Introduction:
             self.beat("samples", case="outside" if data.visual.misses_samples else self.case, slide=True, size=size)
             self.clear_the_stage()
             self.play(FadeIn(weights.samples), run_time=0.7)
-            self.play(FadeIn(data.samples), spaces.data_legend("thin", "muted", "samples"), run_time=0.9)
+            self.play(FadeIn(data.samples), spaces.data_legend("samples"), run_time=0.9)
             for sample in spaces.picks():
                 self.play(weights.pick(sample), data.pick(sample), run_time=0.4)
                 self.wait(0.5)
@@ -89,11 +109,14 @@ class Introduction:
         if not curves:
             self.clear_the_stage()
         self.play(FadeOut(weights.picks, data.picks), run_time=0.4)
-        self.play(FadeIn(weights.density, weights.ellipse, *spaces.bars), spaces.weight_legend(), run_time=1.2)
+        self.play(FadeIn(weights.density, *spaces.bars), run_time=1.2)
+        if in_symbols:
+            self.beat("ellipse", case="one" if self.case == "one" else "")
+        self.play(FadeIn(weights.ellipse), spaces.weight_legend())
         if in_symbols:
             self.the_moments()
         else:
-            self.play(FadeIn(self.dressing.model, *self.dressing.constants), run_time=0.4)
+            self.play(FadeIn(self.dressing.model, self.dressing.count, *self.dressing.constants), run_time=0.4)
 
     def clear_the_stage(self) -> None:
         self.play(FadeOut(*self.spaces.probes), self.dressing.say(None), run_time=0.4)
@@ -104,11 +127,10 @@ class Introduction:
         scene, panel, prior, shown = self.scene, self.weights.panel, self.scene.problem.prior, list(self.spaces.shown)
         alpha, visible = scene.problem.alpha, self.spaces.sees(prior.mean[shown])
         centre = np.append(prior.mean[shown], np.exp(-0.5))[:2]  # one weight's s.d. is marked at that height
-        self.beat("ellipse", case="one" if self.case == "one" else "")
         if alpha is not None:
             self.beat("radius", sd=alpha**-0.5, value=float(alpha))
             end, name = centre + np.array([alpha**-0.5, 0]), Phrase.literal(numbers([alpha**-0.5]))
-            radius = [self.point(panel, centre, end, name, "text")] * visible
+            radius = [arrow(panel, centre, end, name, "text")] * visible
             self.play(FadeIn(*self.dressing.constants[1:], *radius))
             scene.until_next_beat(*radius)
 
@@ -120,9 +142,11 @@ class Introduction:
         parts = [f"m0 = {mean}"] * bool(mean)
         if sides := ["{ I / alpha }"] * (alpha is not None) + [covariance] * bool(covariance):
             parts.append("S0 =.a " + " =.b ".join(sides))
-        dot = [self.point(panel, centre, centre, names["m0"], "text", (0, 0))] * (visible and len(shown) == 2)
+        dot = [tag(panel, centre, names["m0"], "text", (0, 0))] * (visible and len(shown) == 2)
         header = self.dressing.state(" & ".join(parts), 0) if parts else self.dressing.say(None)
-        self.play(header, *map(FadeIn, dot + self.dressing.constants[1:] * (alpha is None)))
+        self.play(
+            header, FadeIn(self.dressing.count), *map(FadeIn, dot + self.dressing.constants[1:] * (alpha is None))
+        )
         self.wait(2.0)
         scene.until_next_beat(*dot)
 
@@ -142,12 +166,6 @@ class Introduction:
         self.beat("across", values=numbers(phi))
         length = min(1.0, 0.33 * panel.x.span / np.linalg.norm(phi))
         end = start + phi * (length if length * panel.gain[0] > 90 else 0.25 * panel.x.span / np.linalg.norm(phi))
-        self.play(FadeIn(arrow := self.point(panel, start, end, self.words.symbols["phi"].phrase, "text")))
+        self.play(FadeIn(phi_arrow := arrow(panel, start, end, self.words.symbols["phi"].phrase, "text")))
         self.wait(1.5)
-        scene.until_next_beat(arrow)
-
-    @staticmethod
-    def point(
-        panel: Panel, start: Array, end: Array, name: Phrase, role: str, side: tuple[float, float] | None = None
-    ) -> LectureMobject[Pointer]:
-        return LectureMobject(pointer(panel, start, end, name, role, side))
+        scene.until_next_beat(phi_arrow)

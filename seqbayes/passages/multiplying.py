@@ -3,18 +3,16 @@
 from dataclasses import replace
 
 import numpy as np
-from manim import FadeIn, FadeOut, linear
+from manim import FadeIn, FadeOut, Mobject, linear
 
 from seqbayes.mobjects.base import LectureMobject
 from seqbayes.mobjects.change import Change
-from seqbayes.paint.mark import Mark
-from seqbayes.paint.shapes import Stroke
+from seqbayes.mobjects.overlays import figure, tag
 from seqbayes.sets.two_spaces import TwoSpaces
 from seqbayes.stage.scene import LectureScene
 from seqbayes.story import findings
 from seqbayes.story.schedule import Arrival
-from seqbayes.visuals.group import Figure, Group, group
-from seqbayes.visuals.pointer import pointer
+from seqbayes.visuals.axis import axis, padded, up
 from seqbayes.visuals.product_table import LETTERS, ProductTable
 from seqbayes.wording.phrase import Phrase, number
 from seqbayes_core import Array, Belief
@@ -44,9 +42,20 @@ def multiply_at_three_dots(scene: LectureScene, spaces: TwoSpaces) -> None:
         return Change(table, lambda visual: replace(visual, filled=columns), rate_func=linear)
 
     scene.beat("dots", slide=True)
-    scene.play(data.glide(upper), FadeOut(weights.samples, data.samples), FadeIn(weights.density), run_time=0.9)
-    marked = LectureMobject(_marked(scene, spaces, dots))
-    scene.play(FadeIn(marked, table))
+    curves = scene.model.curve(
+        np.array([problem.prior.conditional_mean(spaces.shown, dot) for dot in dots]), problem.x[0]
+    )
+    near = np.append(curves, problem.t[0] + 1.5 * scene.model.noise_variance**0.5 * np.array([-1, 1]))
+    close = replace(data.panel.moved_to(upper), y=axis(*padded(near, 0.45), up(upper)))
+    scene.play(
+        data.zoom(close),
+        spaces.data_legend(),
+        FadeOut(weights.samples, data.samples, *spaces.probes),
+        FadeIn(weights.density),
+        run_time=0.9,
+    )
+    marked = _marked(scene, spaces, dots)
+    scene.play(FadeIn(*marked, table))
     scene.play(fill(1), run_time=1.3)
     scene.beat("fit")
     scene.play(fill(2), run_time=1.3)
@@ -56,7 +65,7 @@ def multiply_at_three_dots(scene: LectureScene, spaces: TwoSpaces) -> None:
     scene.beat("rescale", factor=number(1 / evidence))
     scene.play(fill(4), run_time=2.0)
     scene.wait(1.5)
-    scene.until_next_beat(table, marked)
+    scene.until_next_beat(table, *marked)
 
 
 def _density(belief: Belief, points: Array) -> Array:
@@ -80,10 +89,9 @@ def _dots(scene: LectureScene, spaces: TwoSpaces) -> Array:
     return np.asarray(posterior.mean + np.array([0 * across, along, across]))
 
 
-def _marked(scene: LectureScene, spaces: TwoSpaces, dots: Array) -> Group:
+def _marked(scene: LectureScene, spaces: TwoSpaces, dots: Array) -> list[Mobject]:
     """The dots and their curves, lettered where the curves are furthest apart."""
-    weights, data, color = spaces.weights.visual, spaces.data.panel, scene.look.highlight
-    grid = data.grid
+    weights, data, color, grid = spaces.weights.visual, spaces.data.panel, scene.look.highlight, spaces.data.panel.grid
     curves = scene.model.curve(
         np.array([scene.problem.prior.conditional_mean(spaces.shown, dot) for dot in dots]), grid
     )
@@ -91,23 +99,13 @@ def _marked(scene: LectureScene, spaces: TwoSpaces, dots: Array) -> Group:
     inside = (down[0] > data.box.top + 22) & (down[-1] < data.box.bottom - 22)
     clear = np.abs(data.across(grid) - data.across(scene.problem.x[0])) > 40
     room = np.diff(down, axis=0).min(axis=0) * (inside & clear)
-    at = 10 + int(np.argmax(room[10:-10]))
-    marks: list[Mark] = [Mark(Stroke(data.points(grid, curves), 3.5, data.box), color)]
-    names = []
-    for letter, dot, curve in zip(map(Phrase.literal, LETTERS), dots, curves, strict=True):
-        place = np.append(dot, 0.0)[:2]
-        marks += weights.dots(weights.panel.points(*place), 8.0, color)
-        names.append(
-            pointer(
-                weights.panel,
-                place,
-                place,
-                letter,
-                "highlight",
-                (-0.4, 1) if letter.plain == "C" and dot.size == 2 else (0.4 * (dot.size - 1), -1),
-            )
-        )
+    at, places = 10 + int(np.argmax(room[10:-10])), np.pad(dots, ((0, 0), (0, 1)))[:, :2]
+    sides = [(0.4, -1.0), (0.4, -1.0), (-0.4, 1.0)] if dots.shape[1] == 2 else [(0.0, -1.0)] * 3
+    marks: list[Mobject] = [
+        figure(data.line(grid, curves, color, 3.5), *weights.dots(weights.panel.points(*places.T), 8.0, color))
+    ]
+    for letter, place, side, curve in zip(map(Phrase.literal, LETTERS), places, sides, curves, strict=True):
+        marks.append(tag(weights.panel, place, letter, "highlight", side))
         if room[at] > 30:
-            on_curve = np.array([grid[at], curve[at]])
-            names.append(pointer(data, on_curve, on_curve, letter, "highlight", (0, 0)))
-    return group(*(Figure(shape=mark.shape, color=mark.color) for mark in marks), *names)
+            marks.append(tag(data, (grid[at], curve[at]), letter, "highlight", (0, 0)))
+    return marks

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from manim import FadeIn, FadeOut, Indicate
 
-from seqbayes.mobjects.base import LectureMobject
 from seqbayes.mobjects.formulas import FormulaMobject
 from seqbayes.mobjects.layer import Layer
+from seqbayes.mobjects.overlays import arrow, figure
 from seqbayes.mobjects.plots import PlotMobject
 from seqbayes.sets.blackboard import Blackboard
 from seqbayes.sets.dressing import Detour
@@ -19,10 +19,9 @@ from seqbayes.story.schedule import Arrival
 from seqbayes.story.worked import worked_prediction, worked_update
 from seqbayes.visuals.axis import axis, padded, up
 from seqbayes.visuals.framing import extent
-from seqbayes.visuals.panel import Panel
-from seqbayes.visuals.pointer import pointer
+from seqbayes.visuals.panel import DASHED, Panel
 
-_SIZE = 36
+_SIZE = 38
 
 
 def work_the_update(scene: LectureScene, spaces: TwoSpaces, arrival: Arrival) -> Detour:
@@ -78,11 +77,12 @@ def work_the_update(scene: LectureScene, spaces: TwoSpaces, arrival: Arrival) ->
 
     scene.beat("surprise", slide=True, **board.names)
     spaces.place_probe(before.mean)
-    arrow = LectureMobject(
-        pointer(data.panel, np.array([x, guess]), np.array([x, t]), board.names["surprise"], "likelihood", (1, 0))
+    old = figure(
+        data.panel.line(data.panel.grid, scene.model.curve(before.mean, data.panel.grid), scene.look.prior, 2.5, DASHED)
     )
+    side = (1 if x < np.mean(data.panel.x.range) else -1, 0)
     scene.play(FadeIn(*spaces.probes), run_time=0.5)
-    scene.play(FadeIn(arrow), run_time=0.5)
+    scene.play(FadeIn(arrow(data.panel, (x, guess), (x, t), board.names["surprise"], "likelihood", side)), run_time=0.5)
     numbers = (
         n and f"=.b {n.t.word('likelihood')}.t -.b {_factor(n.guess.word('prior'))} =.c {n.surprise.word('likelihood')}"
     )
@@ -97,7 +97,12 @@ def work_the_update(scene: LectureScene, spaces: TwoSpaces, arrival: Arrival) ->
         -1.3,
         None,
     )
-    scene.play(*spaces.move_probe(after.mean), run_time=1.5)
+    start = figure(
+        *weights.visual.dots(
+            weights.panel.points(*np.append(before.mean[list(spaces.shown)], 0)[:2]), 6.0, scene.look.prior
+        )
+    )
+    scene.play(*spaces.move_probe(after.mean), FadeIn(old, start), run_time=1.5)
     scene.wait(1.5)
     return detour
 
@@ -130,9 +135,10 @@ def work_the_prediction(scene: LectureScene, plots: PredictionPlots, role: str) 
     scene.beat("spread", **board.names)
     scene.play(FadeIn(board.remark("doubt-squared", 0.75, 32)), run_time=0.3)
     numbers = n and (
-        f"=.b {n.phi.word(row=True)}.l {n.covariance.word('prior')} {n.phi.word()}.r =.c {n.doubt_squared.word('prior')}.d"
+        f"=.b {n.phi.word(row=True)}.l {n.covariance.word('prior')} {n.phi.word()}.r "
+        f"=.c {n.doubt_squared.word('prior')}.d"
     )
-    _line(scene, board, "var_y = phi.l ^T S0 phi.r", numbers, 0.1, data.crossings)
+    _line(scene, board, "var_y = phi.l ^T S0 phi.r", numbers, 0.1, None)
 
     scene.beat("sum", **board.names)
     scene.play(FadeIn(board.remark("variance", -0.75, 32)), run_time=0.3)

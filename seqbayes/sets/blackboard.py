@@ -1,5 +1,6 @@
 """A blackboard: lines of algebra, and what points at them. Heights and gaps are in Manim's units."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -8,6 +9,7 @@ from manim import Mobject, Write
 from seqbayes.mobjects.base import LectureMobject
 from seqbayes.mobjects.formulas import FormulaMobject
 from seqbayes.paint.geometry import UNIT, Box
+from seqbayes.paint.shapes import Stroke, segment
 from seqbayes.stage.scene import LectureScene
 from seqbayes.visuals.brace import DEPTH, Brace, frame
 from seqbayes.visuals.formula import Formula, Term, formula
@@ -47,10 +49,20 @@ class Blackboard:
         x, anchor = self._start(align)
         return FormulaMobject(self._formula(source, x, self._baseline(y), size, anchor))
 
-    def remark(self, key: str, y: float, size: float, align: Align = "left") -> LectureMobject[Text]:
+    def lines(self, sources: Iterable[str], size: float) -> Iterator[FormulaMobject]:
+        """Centred, one under another from the top of the board."""
+        top = self._area.top
+        for source in sources:
+            box = self._formula(source, 0, 0, size, LEFT).box()
+            yield FormulaMobject(self._formula(source, self._area.middle - box.width / 2, top - box.top, size, LEFT))
+            top += box.height + 0.4 * size
+
+    def remark(
+        self, key: str, y: float, size: float, align: Align = "left", role: str = "muted"
+    ) -> LectureMobject[Text]:
         """One of the wording's labels."""
         x, anchor = self._start(align)
-        return LectureMobject(self._scene.plotter.text(key, x, self._baseline(y), float(size), anchor, "muted"))
+        return LectureMobject(self._scene.plotter.text(key, x, self._baseline(y), float(size), anchor, role))
 
     def number(self, line: FormulaMobject, number: str, gap: float = 0.3) -> LectureMobject[Text]:
         """The book's equation number, unless the lecture has them off."""
@@ -87,6 +99,11 @@ class Blackboard:
     ) -> LectureMobject[Figure]:
         """Around part of a line, or all of it."""
         return LectureMobject(frame(line.formula.box(part).grown(round(UNIT * margin)), self._look.role(role)))
+
+    def underline(self, line: FormulaMobject, part: str) -> LectureMobject[Figure]:
+        left, _, right, bottom = line.formula.box(part)
+        stroke = Stroke(segment(left, bottom + 8, right, bottom + 8), 3.0)
+        return LectureMobject(Figure(shape=stroke, color=self._look.highlight))
 
     def _baseline(self, y: float) -> float:
         return round(self._scene.layout.frame.waist - UNIT * y)

@@ -53,6 +53,13 @@ class Dressing:
             Blackboard(self._scene, self._scene.layout.header, n, role).line(source, 3.22, 40, "centre").visual
         )
 
+    def count_next(self, n: int) -> Animation:
+        """The counter gives N + 1, where N is to stay what it was."""
+        plots = self._scene.layout.plots
+        return self.count.swap_for(
+            self._scene.plotter.text("count-next", plots.right, plots.top - TITLE, 36.0, RIGHT, n=n)
+        )
+
     def title(self, name: str, area: Box) -> LectureMobject[Text]:
         return LectureMobject(self._scene.plotter.text(name, area.left, area.top - TITLE, 36.0, LEFT))
 

@@ -3,8 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from seqbayes.mobjects import DataMobject, VarianceMobject
 from seqbayes.mobjects.base import LectureMobject
 from seqbayes.mobjects.change import Change
@@ -36,10 +34,8 @@ class PredictionPlots:
         self.variance = VarianceMobject(problem, n, area=self.lower)
         grid = self.variance.panel.grid
         self.sweep = float(grid[7]), float(grid[-8])  # as far as a cursor can go and stay clear of the edges
-        self.cut = self._telling_x()
-        self.shadow = ShadowMobject(self.step, self.left, self.cut)
-        if self.shadow.heights:
-            self.cut = self._partly_correlated_x()
+        self.shadow = ShadowMobject(self.step, self.left)
+        self.cut = self.shadow.visual.cursor
         self.titles = (
             self.dressing.title("two-heights" if self.shadow.heights else "weight-space", self.left),
             self.dressing.title("data-space", self.right),
@@ -81,7 +77,7 @@ class PredictionPlots:
         entries: list[Entry] = [("area", "muted", words("ribbon", width=self._scene.settings.view.band))]
         if truth and self._scene.problem.truth:
             entries.append(("dashed", "truth", words("truth")))
-        room = self.dressing.count.visual.width + 26 * len(str(self._scene.problem.n)) + 10
+        room = (115 if truth else 190) + 19 * len(str(self._scene.problem.n))
         return LectureMobject(self.dressing.legend(self.right.right - room, top, *entries))
 
     def name_of(self, x: float) -> Phrase:
@@ -97,18 +93,3 @@ class PredictionPlots:
         closer = self.variance_view(n)
         worth_seeing = closer.y.high > 1.3 * problem.model.noise_variance or now.high > 4 * closer.y.high
         return closer if worth_seeing and closer.y.span < (0.5 if n == problem.n else 0.25) * now.span else None
-
-    def _telling_x(self) -> float:
-        """A round x at which the doubt and the noise are both worth seeing."""
-        low, high = self.sweep
-        pitch = 10.0 ** np.floor(np.log10((high - low) / 8))
-        x = np.unique(np.round(np.linspace(low, high, 41)[3:-12] / pitch)) * pitch
-        prediction = Prediction(self._scene.model, self.step.before)
-        return float(x[np.argmin(np.abs(np.log(prediction.doubt(x) / 1.3 / prediction.noise_variance**0.5)))])
-
-    def _partly_correlated_x(self) -> float:
-        """Where the two heights' ellipse is neither flat nor upright."""
-        x, model = np.linspace(*self.sweep, 41)[2:-2], self._scene.model
-        phi, new, belief = model.features(x), model.features(self.step.x), self.step.before
-        scale = np.sqrt(belief.function_variance(phi)) * np.sqrt(belief.function_variance(new))
-        return float(x[np.argmin(np.abs(np.abs(belief.function_covariance(phi, new)[:, 0] / scale) - 0.65))])

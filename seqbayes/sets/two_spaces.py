@@ -1,6 +1,6 @@
 """Weight space and data space side by side, under Bayes' rule: the set of the `update` scene."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from manim import Animation, FadeOut, Mobject
@@ -9,6 +9,7 @@ from seqbayes.mobjects import DataMobject, WeightMobject
 from seqbayes.mobjects.base import LectureMobject
 from seqbayes.mobjects.change import Change
 from seqbayes.mobjects.formulas import BayesRuleMobject
+from seqbayes.mobjects.overlays import figure
 from seqbayes.mobjects.plots import PlotMobject
 from seqbayes.mobjects.weights import WeightBarsMobject
 from seqbayes.paint.geometry import Box, clip_polyline
@@ -18,7 +19,6 @@ from seqbayes.story.schedule import Arrival
 from seqbayes.visuals.bayes_rule import BayesRule, bayes_rule
 from seqbayes.visuals.framing import extent, in_view, needs_reframing, view_of
 from seqbayes.visuals.group import group
-from seqbayes.visuals.legend import Swatch
 from seqbayes.visuals.panel import Panel
 from seqbayes_core import Array, Belief, Likelihood
 
@@ -65,10 +65,12 @@ class TwoSpaces:
             entries.insert(0, ("dashed", "prior", words("prior")))
         return self._weight_key.swap_for(self.dressing.legend(self._left.right, self._left.top, *entries))
 
-    def data_legend(self, swatch: Swatch, role: str, name: str) -> Animation:
-        words = self._scene.words(name, count=self._plotter.draws.count)
-        legend = self.dressing.legend(self._right.right - 233, self._right.top, (swatch, role, words))
-        return self._data_key.swap_for(legend)
+    def data_legend(self, name: Literal["samples", "truth"] | None = None) -> Animation:
+        count, entries = self._plotter.draws.count, list[Entry]()
+        if name == "truth" or (name and count):
+            words = self._scene.words(name, count=count)
+            entries.append(("dashed", "truth", words) if name == "truth" else ("thin", "muted", words))
+        return self._data_key.swap_for(self.dressing.legend(self._right.right - 233, self._right.top, *entries))
 
     def framed(self, needed: list[Array]) -> Panel:
         return self._plotter.weight_space(self.home.box, needed=needed).panel
@@ -93,7 +95,7 @@ class TwoSpaces:
         fixed = self._problem.settings.view.weight_range
         return (
             panel
-            if not fixed and needs_reframing(self.weights.panel, panel, must, 0.4 if seen < stop else 0.7)
+            if not fixed and needs_reframing(self.weights.panel, panel, must, 0.55 if seen < stop else 0.7)
             else None
         )
 
@@ -131,6 +133,19 @@ class TwoSpaces:
         ]
         return [guide.conditional_mean(shown, start + offset) for offset in (*way, 0.3 * np.sum(steps, axis=0))]
 
+    def bands_in(self, batch: Arrival, most: int) -> list[Array]:
+        """Points that a view needs, for the first bands of a batch to cross it with room on both sides."""
+        mean, points = self._problem.history[batch.seen].mean[list(self.shown)], []
+        for n in range(batch.seen, batch.stop)[:most]:
+            if len((band := self.weights.likelihood(Arrival(n, n + 1))).normals):
+                points.append(band.crest(mean) + np.outer((-3.5, 3.5), np.linalg.pinv(band.normals)))
+        low, high = view_of(self.home, len(self.shown))
+        reach = extent(self._problem.history[batch.seen], self.shown, 9)
+        return [
+            np.clip(ends, np.maximum(reach[0], np.minimum(low, mean)), np.minimum(reach[1], np.maximum(high, mean)))
+            for ends in points
+        ]
+
     def sees(self, weights: Array) -> bool:
         """Whether weight space shows this point of the shown weights."""
         return in_view(self.weights.panel, weights)
@@ -159,6 +174,18 @@ class TwoSpaces:
         line = band.crest(centre) + np.array([-along, along])
         runs = clip_polyline((line - centre) / half, Box(-0.8, -0.8, 0.8, 0.8))
         return centre + half * runs[0] if runs else None
+
+    def along_track(self, track: Array) -> Mobject:
+        """A few dots on the track, and their curves."""
+        weights, data, color = self.weights.visual, self.data.panel, self._plotter.look.highlight
+        dots = np.linspace(track[0], track[1], 7)[1:-1]
+        curves = self._problem.model.curve(
+            np.array([self._problem.prior.conditional_mean(self.shown, dot) for dot in dots]), data.grid
+        )
+        return figure(
+            data.line(data.grid, curves, color, 2.0).faded(0.7),
+            *weights.dots(weights.panel.points(*dots.T), 5.5, color),
+        )
 
     def picks(self) -> tuple[int, ...]:
         """Three samples that lie far apart, among those that both panels show best."""

@@ -77,6 +77,17 @@ class Step:
     def drops(self, x: ArrayLike) -> Array:
         return self.problem.model.variance_drop(self.before, x, self.x)
 
+    def evenly_unsure_x(self, x: Array) -> float:
+        """The one of these at which the doubt and the noise are both best seen."""
+        prediction = Prediction(self.problem.model, self.before)
+        return float(x[np.argmin(np.abs(np.log(prediction.doubt(x) / 1.3 / prediction.noise_variance**0.5)))])
+
+    def partly_correlated_x(self, x: Array) -> float:
+        """The one of these whose height, with that at the observation, makes an ellipse neither flat nor upright."""
+        belief, phi, new = self.before, self.problem.model.features(x), self.problem.model.features(self.x)
+        scale = np.sqrt(belief.function_variance(phi)) * np.sqrt(belief.function_variance(new))
+        return float(x[np.argmin(np.abs(np.abs(belief.function_covariance(phi, new)[:, 0] / scale) - 0.65))])
+
     def untouched(self, grid: Array) -> float | None:
         """The x over a grid, nearest the observation, at which the variance does not drop at all."""
         model = self.problem.model

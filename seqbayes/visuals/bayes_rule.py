@@ -13,7 +13,7 @@ from seqbayes.wording.words import Words
 
 _SLOTS = {"posterior": -320.0, "likelihood": 15.0, "prior": 330.0}  # from the middle
 _SYMBOLS, _NAMES = 84.0, 130.0  # baselines
-_UNLIT = 0.5
+_UNLIT = 0.65
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -51,7 +51,7 @@ def marks(view: "DataSpace") -> Iterator[Mark]:
 
 
 def _peak(view: "DataSpace", sd: float) -> float:
-    return float(np.clip(view.bell_area / max(-view.panel.gain[1] * sd, 1e-9), -_TALLEST, _TALLEST))
+    return float(np.clip(view.bell_area * view.panel.box.width / max(sd, 1e-300), -_TALLEST, _TALLEST))
 
 
 def _bells(view: "DataSpace") -> Iterator[Mark]:

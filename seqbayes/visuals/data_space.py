@@ -42,7 +42,7 @@ class DataSpace(BeliefView):
     crossings_shown: Level = 0.0  # where the samples cross the cut
     piled: Level = 0.0  # how far those have moved aside, into a histogram
     bell_shown: Level = 0.0
-    bell_area: float = 0.0  # its peak times its standard deviation, in pixels; negative if it points left
+    bell_area: float = 0.0  # its standard deviation times its peak in panel widths; negative if it points left
     noise_added: Level = 0.0  # the share of the noise's variance by which the bell is widened
 
     @property

@@ -3,7 +3,8 @@
 A formula is written as words with spaces between, such as "var0 = noise + phi ^T S0 phi". A word is the name of a
 symbol, an operator, or a superscript on what precedes it; "{ a / b }" is a fraction. ".label" after a word tells
 equal words apart. Numbers stand in brackets, row by row, before their role: "[1,0;0,2.5]prior". "//" begins a new
-row, under the first "=". The test suite evaluates these same words, so what is shown is what is checked.
+row, and one that starts with = or + stands under the first "=".
+The test suite evaluates these same words, so what is shown is what is checked.
 """
 
 import operator
@@ -100,7 +101,8 @@ def formula(
         names = row.split()
         lettering = typeset(f"$display({_markup(names, symbols)})$")
         if terms:
-            x = next((term.box.left for term in terms if term.name.startswith("=")), x + size)
+            equals = (term.box.left for term in terms if term.name[0] == "=" and row[0] in "=+")
+            x = next(equals, min(term.box.left for term in terms))
             y, anchor = max(term.box.bottom for term in terms) + (0.4 - lettering.ink.top / EM) * size, 0
         left, role = x - (lettering.ink.left + anchor * lettering.ink.width) * size / EM, "text"
         for tag, run in sorted(lettering.runs, key=lambda tagged: tagged[0]):
@@ -134,5 +136,5 @@ def _markup(names: list[str], symbols: Mapping[str, Symbol]) -> str:
             text += {"{": f" #h(0.4em) tag(#{tag}, frac(", "/": ",", "}": "))"}[word]
         else:
             before = "^" if word.startswith("^") else " lr(" if word == "(" else " "
-            text += f"{before}tag(#{tag}, {_SIGNS[word]})" + ")" * (word == ")")
+            text += f"{before}tag(#{tag}, {_SIGNS[word]})" + ")" * (word == ")") + " med" * (tag == 1 and word == "+")
     return text

@@ -71,10 +71,10 @@ class Layout:
     def cards(self, count: int) -> list[tuple[Box, Box, Box]]:
         """In a row under the heading. Each has room for a sentence, an area for a plot, and room for formulas."""
         pitch = (self.plots.width + 149) / count
-        plots = [Box(0, 280, pitch - 170, 620).placed(self.plots.left + k * pitch, 0) for k in range(count)]
+        plots = [Box(0, 250, pitch - 170, 630).placed(self.plots.left + k * pitch, 0) for k in range(count)]
         columns = [Box(plot.left - 130, 0, plot.right + 10, 0) for plot in plots]
         return [
-            (column._replace(top=156, bottom=262), plot, column._replace(top=730, bottom=self.caption.top - 10))
+            (column._replace(top=138, bottom=236), plot, column._replace(top=738, bottom=self.caption.top - 10))
             for column, plot in zip(columns, plots, strict=True)
         ]
 

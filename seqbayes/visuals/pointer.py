@@ -47,11 +47,9 @@ class Pointer(Visual):
         yield from self.name.on_a_plate()
 
 
-def pointer(
-    panel: Panel, start: Array, end: Array, name: Phrase, role: str, side: tuple[float, float] | None = None
-) -> Pointer:
-    """Between points in a panel's units. The name follows the tip, or stands to one `side` of the middle, on screen."""
-    ends = np.clip(panel.points(*np.transpose([start, end])), panel.box[:2], panel.box[2:])
+def pointer(panel: Panel, points: Array, name: Phrase, role: str, side: tuple[float, float] | None) -> Pointer:
+    """Between two points in a panel's units. The name follows the tip, or stands to one `side` of the middle."""
+    ends = np.clip(panel.points(points[:, 0], points[:, 1]), panel.box[:2], panel.box[2:])
     at, away = (ends[1], ends[1] - ends[0]) if side is None else (ends.mean(axis=0), np.array(side))
     text = beside(label(panel.look, name, 0, 0, 32.0, role=role, room=panel.box.width - 20), at, away, panel.box, 18)
     return Pointer(panel=panel, ends=ends, color=panel.look.role(role), name=text)

@@ -1,8 +1,8 @@
 """The doubt as the shadow that a belief's ellipse casts on a ruler."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, NamedTuple
 
@@ -10,11 +10,10 @@ import numpy as np
 
 from seqbayes.paint.mark import Color, Mark
 from seqbayes.paint.shapes import Stroke
-from seqbayes.visuals.axis import across, axis, up
 from seqbayes.visuals.belief_view import BeliefView
 from seqbayes.visuals.cut import BROAD, SLIM, slab
 from seqbayes.visuals.gaussians import Ellipse, band_marks
-from seqbayes.visuals.panel import DASHED, DOTTED, TITLE, Panel
+from seqbayes.visuals.panel import DASHED, DOTTED, TITLE
 from seqbayes.visuals.pointer import arrow, beside
 from seqbayes.visuals.text import RIGHT, SMALLEST, label
 from seqbayes.visuals.tween import Level, phase
@@ -23,9 +22,8 @@ from seqbayes.wording.phrase import Phrase, decimals, number
 from seqbayes_core import Array, Belief, Likelihood, Model, Prediction
 from seqbayes_core.tempering import tempered
 
-_FILL = 0.215  # the share of the panel's side that an ellipse's longer half-axis may take
-_OFFSET, _HALF = 0.27, 0.39  # the ruler's distance from the centre and half its length, as such shares
-_PITCH = 88  # the least distance between the ruler's numbers
+OFFSET, HALF = 0.27, 0.39  # the ruler's distance from the centre and half its length, as shares of the panel's side
+_PITCH = 72  # the least distance between the ruler's numbers
 
 
 class ShadowNames(NamedTuple):
@@ -97,10 +95,19 @@ class ShadowPlot(BeliefView):
         yield from faded(self._cast(self.belief, self.color, SLIM), self.ruler_shown)
         if self.samples_shown and self.draws.count:
             points = panel.points(*self.in_plane(self.samples).T)
-            yield self.cloud(points + self.dropped * (self._on_ruler(points) - points)).faded(self.samples_shown)
+            yield self.cloud(points).faded(self.samples_shown * (1 - 0.65 * phase(self.dropped, 0, 0.3)))
+            falling = points + self.dropped * (self._on_ruler(points) - points)
+            yield from self.dots(
+                falling, 4.6, self.color.mixed(look.text, 0.55), self.samples_shown * phase(self.dropped, 0, 0.1)
+            )
         yield from faded(now.rim(panel, self.color), self.ellipse_shown)
         if self.ghost is not None and self.ghost_shown:
             yield Mark(Stroke(self.ellipse(self.ghost).outline, 3.5, panel.box, DASHED), look.prior, self.ghost_shown)
+        for weights, color, opacity in self.featured():
+            dot = panel.points(*self.in_plane(weights))
+            ray = np.vstack([dot, self._on_ruler(dot[None])])
+            yield Mark(Stroke(ray, 3.5, panel.box, DOTTED), color, opacity)
+            yield from self.dots(ray, 8.0, color, opacity)
         yield from faded(self._touching(), self.touch_shown)
         yield from faded(self._step(), self.step_shown)
         yield from faded(self._reading(), self.reading_shown)
@@ -126,14 +133,14 @@ class ShadowPlot(BeliefView):
     def _foot(self) -> Array:
         """The middle of the ruler, and the direction from the centre to there."""
         away = self.along[::-1] * (-1, 1)
-        return np.array([self.ellipse(self.reference).centre + _OFFSET * self.panel.box.height * away, away])
+        return np.array([self.ellipse(self.reference).centre + OFFSET * self.panel.box.height * away, away])
 
     def _on_ruler(self, points: Array) -> Array:
         return np.asarray(self._foot[0] + np.outer((points - self._foot[0]) @ self.along, self.along))
 
     def _ruler(self) -> Iterator[Mark]:
         panel, look, (foot, away) = self.panel, self.panel.look, self._foot
-        half = _HALF * panel.box.height
+        half = HALF * panel.box.height
         yield from arrow(panel, foot - half * self.along, foot + half * self.along, look.text, 3.0)
         name = label(look, self.names.ruler, 0, 0, 30.0)
         yield from beside(name, foot + (half - 16) * self.along, -away, panel.box, 16).on_a_plate()
@@ -185,7 +192,9 @@ class ShadowPlot(BeliefView):
 
     def _touching(self) -> Iterator[Mark]:
         old, panel = self.ellipse(self.reference), self.panel
-        line = old.centre + np.outer((-0.24, 0.24), panel.box.height * self._direction(0))
+        line = old.centre + np.outer(
+            (-1, 1), old.reach(self._direction(0)) + 0.11 * panel.box.height * self._direction(0)
+        )
         yield Mark(Stroke(line, 3.0, panel.box), panel.look.likelihood)
         yield from self.dots(old.centre + np.outer((-1, 1), old.reach(self._direction(0))), 8.0, panel.look.highlight)
 
@@ -220,24 +229,3 @@ class ShadowPlot(BeliefView):
     def _over_the_panel(self, words: Phrase) -> Iterator[Mark]:
         box = self.panel.box
         yield from label(self.panel.look, words, box.right, box.top - TITLE, 30.0, RIGHT).marks
-
-
-def framed(plot: ShadowPlot, grid: Array, belief: Belief, others: Sequence[Belief]) -> Panel:
-    """Axes about one belief, with room for its ruler at any x of a grid. They grow to take in the others."""
-    if plot.heights:
-        doubt = Prediction(plot.model, belief).doubt
-        centre, half = np.zeros(2), np.array([doubt(plot.new_x)[0] / _FILL, doubt(grid).max() / (_HALF - 0.06)]) / 2
-    else:
-        centre, half = belief.mean, np.full(2, np.linalg.norm(belief.factor, 2) / _FILL / 2)
-    about = replace(plot, ghost=belief)
-    reaches = (
-        about.in_plane(each.mean) + np.outer((-1.3, 1.3), np.linalg.norm(about.projection @ each.factor, axis=1))
-        for each in (belief, *others)
-    )
-    if others:
-        points = np.vstack(list(reaches))
-        half *= max((np.ptp(points, axis=0) / 2 / half).max(), 1)
-        centre = np.clip(centre, points.max(axis=0) - half, points.min(axis=0) + half)
-    half, box = np.maximum(half, 1e-11 * np.abs(centre)), plot.panel.box
-    (left, bottom), (right, top) = centre - half, centre + half
-    return replace(plot.panel, x=axis(left, right, across(box)), y=axis(bottom, top, up(box)))
