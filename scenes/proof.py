@@ -61,9 +61,11 @@ class Proof(LectureScene):
     def one_more_point(self) -> None:
         step, data, shadow, variance = self.step, self.data, self.shadow, self.variance
         squeezed = findings.pull(step.problem, step.before, step.x) > 2 * findings.VISIBLE
-        self.beat("observe", case="hypothetical" if step.hypothetical else "" if squeezed else "slight", slide=True)
+        both = shadow.fit(step.before, step.after, margin=0.45)
+        case = "outside" if not both.ends()[1].shows_band else "" if squeezed else "slight"
+        self.beat("observe", case="hypothetical" if step.hypothetical else case, slide=True)
         self.play(FadeOut(shadow.ruler, shadow.reading, data.cursor, data.doubt), self.dressing.say(None), run_time=0.4)
-        self.play(shadow.fit(step.before, step.after, margin=0.45), run_time=0.8)
+        self.play(both, run_time=0.8)
         self.play(data.drop(step.arrival), variance.expect(step.arrival), self.dressing.count_next(step.n + 1))
         self.play(FadeIn(shadow.band))
         self.key = LectureMobject(self.corner_key("new"))
@@ -117,7 +119,8 @@ class Proof(LectureScene):
         self.play(shadow.frame(step.before))
         self.play(FadeIn(shadow.ruler, shadow.reading, self.data.cursor, self.data.doubt), self.dressing.say(None))
         self.play(self.variance.gap.animate.set_opacity(0.55), FadeIn(self.variance.gap_at_cursor), run_time=0.6)
-        plots.go(*sorted(plots.sweep, key=lambda x: step.drops(x)[0]), run_time=3.5)
+        plots.go(*sorted(plots.sweep, key=lambda x: -abs(x - step.x)), run_time=3.0)
+        plots.go(plots.cut if shadow.heights else step.x, run_time=1.0)
         if self.case == "one":
             return
         untouched, beyond = step.untouched(self.variance.panel.grid), None
@@ -135,7 +138,10 @@ class Proof(LectureScene):
         self.beat("drag", case="" if follows else "slight", slide=True)
         marks = shadow.ruler, shadow.reading, shadow.touching, data.cursor, data.doubt, self.variance.gap_at_cursor
         self.play(FadeOut(*marks), run_time=0.4)
-        heights = [*(data.panel.y.low + share * data.panel.y.span for share in (0.9, 0.5)), step.startling_t]
+        if shadow.heights:
+            self.plots.go(self.plots.cut, run_time=0.6)
+        stops = data.panel.y.low + data.panel.y.span * np.array([0.9, 0.5, 0.1])
+        heights = [*np.delete(stops, np.argmin(np.abs(stops - step.startling_t))).tolist(), step.startling_t]
         self.play(shadow.fit(step.before, step.after, *map(step.had_it_been, heights), margin=0.3), run_time=0.7)
         self.play(
             shadow.suppose(step.after),

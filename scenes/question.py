@@ -6,6 +6,7 @@ import numpy as np
 from manim import FadeIn, FadeOut
 
 from seqbayes.mobjects import DataMobject
+from seqbayes.mobjects.base import LectureMobject
 from seqbayes.mobjects.overlays import figure, tag
 from seqbayes.paint.mark import Mark
 from seqbayes.paint.shapes import Stroke
@@ -13,7 +14,9 @@ from seqbayes.stage.scene import LectureScene
 from seqbayes.story import findings
 from seqbayes.story.step import telling_step
 from seqbayes.visuals.cut import error_bar
+from seqbayes.visuals.panel import TITLE
 from seqbayes.visuals.plotter import plotter_of
+from seqbayes.visuals.text import RIGHT, label
 
 CURVES, MOST_BARS = 14, 30  # few enough to be told apart
 
@@ -31,6 +34,26 @@ class Question(LectureScene):
         self.data = data = DataMobject(step.problem, step.n, visual=view)
         self.carry_on(data)
 
+        names = self.plotter.x_name, self.plotter.t_name
+        if names != tuple(self.words.symbols[letter].phrase for letter in "xt"):
+            key = self.words("letters", across=names[0], up=names[1])
+            self.play(
+                FadeIn(
+                    LectureMobject(
+                        label(
+                            self.look,
+                            key,
+                            view.panel.box.right,
+                            view.panel.box.top - TITLE,
+                            32.0,
+                            RIGHT,
+                            "muted",
+                            view.panel.box.width,
+                        )
+                    )
+                ),
+                run_time=0.4,
+            )
         if step.n:
             self.beat("points", case="one" if step.n == 1 else "", n=step.n)
             noise = self.model.noise_variance**0.5 * view.panel.gain[1]

@@ -17,6 +17,7 @@ from seqbayes.story.schedule import Arrival
 from seqbayes.story.story import Easing
 from seqbayes.visuals.data_space import DataSpace
 from seqbayes.visuals.many_weights import BasisPlot
+from seqbayes.visuals.panel import Panel
 from seqbayes.visuals.plotter import plotter_of
 from seqbayes.visuals.tween import phase
 from seqbayes_core import Belief
@@ -191,8 +192,9 @@ class DataMobject(SampledMobject[DataSpace]):
 class BasisMobject(LectureMobject[BasisPlot]):
     """Axes for the basis functions."""
 
-    def scale_functions(self) -> Change[BasisPlot]:
-        return Change(self, lambda visual: replace(visual, scaled=1.0))
+    def scale_functions(self, panel: Panel) -> Change[BasisPlot]:
+        """And move to axes that have room for them."""
+        return Change(self, lambda visual: replace(visual, scaled=1.0, panel=panel))
 
     def stack_functions(self) -> Change[BasisPlot]:
         return Change(self, lambda visual: replace(visual, stacked=1.0), rate_func=linear)

@@ -14,6 +14,7 @@ from seqbayes.visuals.framing import x_axis
 from seqbayes.visuals.panel import Panel
 from seqbayes.visuals.plotter import plotter_of
 from seqbayes.visuals.shadow import HALF, OFFSET, ShadowNames, ShadowPlot
+from seqbayes.wording.symbols import symbols
 from seqbayes_core import Array, Belief, Prediction
 
 _FILL = OFFSET - 0.055  # the share of the panel's side that an ellipse may reach, beside a ruler
@@ -34,7 +35,11 @@ class ShadowMobject(SampledMobject[ShadowPlot]):
         words, sd = plotter.words, step.before.sd
         self.heights = bool(sd.size != 2 or sd.max() > _THINNEST * sd.min())
         self._grid = np.linspace(*x_axis(problem, area).range, 41)
-        axes = (words("height-new"), words("height")) if self.heights else map(plotter.weight_name, (0, 1))
+        axes = (
+            (words("height-new", at=symbols(problem.settings.notation, step.n)["function_new"].phrase), words("height"))
+            if self.heights
+            else map(plotter.weight_name, (0, 1))
+        )
         ruler, u = (words.symbols[name].phrase for name in ("function" if self.heights else "phi", "u"))
         visual = ShadowPlot(
             panel=Panel(plotter.look, area, Axis(0, 1), Axis(0, 1)).named(*axes),

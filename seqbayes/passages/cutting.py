@@ -11,6 +11,7 @@ from seqbayes.passages.working import work_the_prediction
 from seqbayes.sets.prediction_plots import PredictionPlots
 from seqbayes.stage.scene import LectureScene
 from seqbayes.story import findings
+from seqbayes.visuals.panel import DOTTED
 from seqbayes.wording.phrase import decimals, measured
 from seqbayes_core import Array, Prediction
 
@@ -61,7 +62,9 @@ class Cutting:
         if shadow.heights:
             self.beat("plane", case="one" if size == 1 else "", slide=True, at=plots.name_of(plots.step.x))
             self.play(data.glide(plots.right), data.move_cursor(plots.cut), FadeOut(data.spread))
-            self.play(FadeIn(shadow, *plots.titles))
+            other = figure(data.panel.line(plots.step.x, data.panel.y.range, self.scene.look.likelihood, 3.0, DOTTED))
+            self.play(FadeIn(shadow, other, *plots.titles))
+            self.scene.until_next_beat(other)
 
         weights = self.one_curve()
         marks: list[Mobject] = [shadow.probe]

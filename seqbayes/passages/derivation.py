@@ -152,16 +152,14 @@ class Derivation:
             line.rewrite(board.line(f"{quadratic} // + beta (.f w.5 ^T.5 new.a ).f ^2", -1.6, 38), struck=struck),
             run_time=3.5,
         )
+        square = "+ beta (.f w.5 ^T.5 new.a ).f ^2"
         self.play(
-            line.rewrite(
-                board.line(f"{quadratic} + beta (.f w.5 ^T.5 new.a ).f ^2", -1.9, 44),
-                waves=["+ beta (.f w.5 ^T.5 new.a ).f ^2"],
-            )
+            line.rewrite(board.line(f"{quadratic} {square}", -1.6, 38), hops=dict.fromkeys(square.split(), -0.35))
         )
         self.wait(2.5)
 
         self.beat("outer")
-        self.play(line.rewrite(board.line(f"{quadratic} + beta w.5 ^T.5 new.a new.b ^T w.6", -1.9, 44)))
+        self.play(line.rewrite(board.line(f"{quadratic} + beta w.5 ^T.5 new.a new.b ^T w.6", -1.6, 44)))
 
         self.beat("precision")
         self.play(FadeOut(rule, *factors, *frames), run_time=0.4)
@@ -225,7 +223,7 @@ class Derivation:
         self.beat("tidy")
         self.recall(result, 1.2)
         merges = {"root.1": "beta.1", "root.2": "beta.1", "root.3": "beta.3", "root.4": "beta.3"}
-        hops = {"root.1": 0.41, "root.2": 0.44, "root.4": -0.44}
+        hops = {"root.1": 0.41, "root.2": 0.52, "root.4": -0.44}
         self.play(result.rewrite(board.line(f"S1 = {COVARIANCE}", -0.59, 48), merges=merges, hops=hops))
         self.play(self.light(self.shadow.ellipse))
         self.wait(1.2)
@@ -237,14 +235,14 @@ class Derivation:
         self.recall()
         source = VARIANCE.replace("var0", "var1").replace("S0", "S1.v")
         copies = variance.terms() | {"var1": variance.term("var0"), "S1.v": variance.term("S0")}
-        line = board.line(source, 0.89)
+        line = board.line(source, 1.2)
         self.play(line.assemble(copies=copies), run_time=1.2)
         same = [board.frame(line, "S1.v", "posterior", 0.06), board.frame(covariance, "S1", "posterior", 0.06)]
         self.play(FadeIn(*same), self.light(self.variance.curve))
 
         self.beat("substitute")
         self.play(FadeOut(*same), run_time=0.2)
-        inside = board.line(source.replace("S1.v", f"(.s {COVARIANCE} ).s"), 0.89)
+        inside = board.line(source.replace("S1.v", f"(.s {COVARIANCE} ).s"), 1.2)
         self.play(
             line.rewrite(inside, copies=covariance.terms(COVARIANCE), waves=[f"(.s {COVARIANCE} ).s"]), run_time=2.0
         )
@@ -254,9 +252,11 @@ class Derivation:
         first, numerator = "noise +.v phi.l ^T.l S0.0 phi.0", "beta.1 phi.n ^T.n S0.1 new.1 new.2 ^T.2 S0.2 phi.r"
         rest = f"- {{ {numerator} / {DENOMINATOR} }}"
         copies = line.terms() | {"phi.0": line.term("phi.r"), "phi.n": line.term("phi.l"), "^T.n": line.term("^T.l")}
-        result = board.line(f"var1 =.v {first} {rest}", -0.96)
+        result, hops = board.line(f"var1 =.v {first} {rest}", -0.96), {"phi.0": 0.4}
         self.play(FadeOut(covariance), run_time=0.3)
-        self.play(result.assemble(copies=copies, waves=("phi.l ^T.l phi.n ^T.n", "phi.0 phi.r")), run_time=2.8)
+        self.play(
+            result.assemble(copies=copies, waves=("phi.l ^T.l phi.n ^T.n", "phi.0 phi.r"), hops=hops), run_time=2.8
+        )
         self.wait(0.8)
 
         self.beat("gather", slide=True)

@@ -139,6 +139,7 @@ class Introduction:
         }
         self.beat("moments", **names)
         mean, covariance = shown_moments(prior)
+        mean = mean or "[0]prior" * (not prior.mean.any())
         parts = [f"m0 = {mean}"] * bool(mean)
         if sides := ["{ I / alpha }"] * (alpha is not None) + [covariance] * bool(covariance):
             parts.append("S0 =.a " + " =.b ".join(sides))

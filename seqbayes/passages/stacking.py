@@ -8,12 +8,13 @@ from seqbayes_core import Array
 
 def stack_the_basis(scene: LectureScene, dressing: Dressing, weights: Array, case: str = "") -> None:
     """Opens the scene, and leaves only the header for the next beat."""
-    basis = BasisMobject(scene.plotter.basis_plot(scene.layout.plots, weights))
+    plain, whole = (scene.plotter.basis_plot(scene.layout.plots, weights, summed=summed) for summed in (False, True))
+    basis = BasisMobject(plain)
     scene.carry_on(basis)
     scene.beat("basis", case=case, size=weights.size)
     scene.play(dressing.say("features", size=weights.size))
     scene.beat("scale")
-    scene.play(basis.scale_functions(), run_time=2.0)
+    scene.play(basis.scale_functions(whole.panel), run_time=2.0)
     scene.beat("stack")
     scene.play(dressing.say("weighted-sum"), run_time=0.6)
     scene.play(basis.stack_functions(), run_time=4.0)

@@ -20,6 +20,8 @@ from seqbayes.story.worked import worked_prediction, worked_update
 from seqbayes.visuals.axis import axis, padded, up
 from seqbayes.visuals.framing import extent
 from seqbayes.visuals.panel import DASHED, Panel
+from seqbayes.wording.phrase import measured
+from seqbayes_core import Prediction
 
 _SIZE = 38
 
@@ -71,7 +73,9 @@ def work_the_update(scene: LectureScene, spaces: TwoSpaces, arrival: Arrival) ->
     )
     scene.beat("invert", **board.names)
     inverse = (
-        f"{n.precision1.word('posterior')}.a ^-1 =.b {n.covariance1.word('posterior')}" if n else "( S1.b ^-1.b ) ^-1"
+        f"{n.precision1.word('posterior')}.a ^-1 =.b {n.covariance1.word('posterior')}"
+        if n
+        else "( S0 ^-1.b + beta new.a new.b ^T ) ^-1"
     )
     line(f"S1 = {inverse}", None, 0.3, weights.ellipse)
 
@@ -148,6 +152,10 @@ def work_the_prediction(scene: LectureScene, plots: PredictionPlots, role: str) 
     _line(scene, board, "var0 = noise + phi.l ^T S0 phi.r", numbers, -1.35, data.bell)
     if n:
         _line(scene, board, f"sd0 = {n.sd.word('prior')}", None, -2.2, None)
+    if case:
+        prediction = Prediction(scene.model, step.before)
+        value = measured(float(prediction.mean(plots.cut)[0]), float(prediction.variance(plots.cut)[0]) ** 0.5)
+        scene.play(FadeIn(board.remark("in-units", -2.2, 36, "right", "text", value=value)))
     return detour
 
 

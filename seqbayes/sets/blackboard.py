@@ -18,6 +18,7 @@ from seqbayes.visuals.text import CENTRE, LEFT, RIGHT, Text, label
 from seqbayes.visuals.visual import Visual
 from seqbayes.wording.phrase import Phrase
 from seqbayes.wording.symbols import symbols
+from seqbayes.wording.words import Value
 
 Align = Literal["left", "centre", "right"]
 
@@ -58,11 +59,11 @@ class Blackboard:
             top += box.height + 0.4 * size
 
     def remark(
-        self, key: str, y: float, size: float, align: Align = "left", role: str = "muted"
+        self, key: str, y: float, size: float, align: Align = "left", role: str = "muted", **values: Value
     ) -> LectureMobject[Text]:
         """One of the wording's labels."""
         x, anchor = self._start(align)
-        return LectureMobject(self._scene.plotter.text(key, x, self._baseline(y), float(size), anchor, role))
+        return LectureMobject(self._scene.plotter.text(key, x, self._baseline(y), float(size), anchor, role, **values))
 
     def number(self, line: FormulaMobject, number: str, gap: float = 0.3) -> LectureMobject[Text]:
         """The book's equation number, unless the lecture has them off."""

@@ -55,7 +55,7 @@ class Columns:
 
     def _weight_spaces(self) -> list[WeightSpace]:
         """On shared axes, the first column's belief is outlined in the others."""
-        first, *others = (self._weight_space(c, self._extents(c, 0, 0, 2.6)) for c in range(len(self._variants)))
+        first, *others = (self._weight_space(c, self._extents(c, 0, 0, 2.0)) for c in range(len(self._variants)))
         ghost, color = self._reference(0), self._base.look.text
         return [
             first,
@@ -78,7 +78,7 @@ class Columns:
         """Views of the step from `seen` to `stop` observations, if a present one is too wide or misses part of it."""
         panels = [weights.panel for weights in self.weights]
         better = [
-            self._weight_space(column, self._extents(column, seen, stop, 2.6)).panel for column in range(len(panels))
+            self._weight_space(column, self._extents(column, seen, stop, 2.0)).panel for column in range(len(panels))
         ]
         musts = [np.vstack(self._extents(column, seen, stop, 1.0)) for column in range(len(panels))]
         fixed = self._base.problem.settings.view.weight_range
@@ -160,6 +160,6 @@ class Columns:
         return replace(view, panel=view.panel.named(*names))
 
     def _box(self, column: int, top: float, bottom: float) -> Box:
-        pitch = (self._safe.right - self._left + _GAP) / len(self._variants)
+        pitch = (self._safe.right - self._left + _GAP) // len(self._variants)
         left = self._left + column * pitch
-        return Box(round(left), top, round(left + pitch - _GAP), bottom)
+        return Box(left, top, left + pitch - _GAP, bottom)

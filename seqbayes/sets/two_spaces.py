@@ -17,7 +17,7 @@ from seqbayes.sets.dressing import Dressing, Entry
 from seqbayes.stage.scene import LectureScene
 from seqbayes.story.schedule import Arrival
 from seqbayes.visuals.bayes_rule import BayesRule, bayes_rule
-from seqbayes.visuals.framing import extent, in_view, needs_reframing, view_of
+from seqbayes.visuals.framing import crosses, extent, in_view, needs_reframing, view_of
 from seqbayes.visuals.group import group
 from seqbayes.visuals.panel import Panel
 from seqbayes_core import Array, Belief, Likelihood
@@ -156,11 +156,7 @@ class TwoSpaces:
         return not self._problem.settings.view.weight_range or bool(((low < view[1]) & (high > view[0])).all())
 
     def sees_band(self, band: Likelihood) -> bool:
-        """Whether the crest of one observation's likelihood passes through weight space."""
-        low, high = view_of(self.weights.panel, len(self.shown))
-        return bool(
-            (np.abs(band.normals @ (low + high) / 2 - band.offsets) <= np.abs(band.normals) @ (high - low) / 2).all()
-        )
+        return crosses(self.weights.panel, band)
 
     def track(self, band: Likelihood) -> Array | None:
         """The two ends of the band's crest that are well inside the panel, if there are any."""

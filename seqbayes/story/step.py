@@ -13,6 +13,7 @@ from seqbayes_core import Array, Belief, Prediction
 from seqbayes_core.linalg import root_between
 
 _EARLY = range(3, 7)  # enough observations for a curve to be guessed, and too few for noise to hide the doubt
+_EARLIER = range(1, 9)  # if none of those would halve the doubt's square
 _STARTLING, _SUPPOSED = 2.0, 2.5  # predictive standard deviations
 
 
@@ -116,5 +117,9 @@ def telling_step(problem: Problem) -> Step:
         return Step(replace(problem, x=x, t=t), 0, hypothetical=True)
     if stated is not None:
         return Step(problem, min(stated, last))
-    early = [n for n in _EARLY if n <= last] or [last]
-    return Step(problem, max(early, key=lambda n: findings.pull(problem, problem.history[n], float(problem.x[n]))))
+
+    def squeeze(n: int) -> float:
+        return findings.pull(problem, problem.history[n], float(problem.x[n]))
+
+    best, fallback = (max([n for n in steps if n <= last] or [last], key=squeeze) for steps in (_EARLY, _EARLIER))
+    return Step(problem, best if squeeze(best) > min(0.5, 0.8 * squeeze(fallback)) else fallback)

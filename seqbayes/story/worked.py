@@ -33,7 +33,9 @@ class Rounded(NamedTuple):
         return [[re.sub(r"^([01])\.0+$", r"\1", text) for text in row] for row in rows]
 
     def word(self, role: str = "", *, row: bool = False) -> str:
-        return f"[{(',' if row else ';').join(map(','.join, self.texts))}]{role}"
+        """A matrix of one entry ends in a semicolon, which keeps its brackets."""
+        entries = ("," if row else ";").join(map(",".join, self.texts))
+        return f"[{entries}{';' * (self.value.shape in ((1,), (1, 1)))}]{role}"
 
 
 def _places(values: ArrayLike, digits: int) -> int:

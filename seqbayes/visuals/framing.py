@@ -9,10 +9,10 @@ from seqbayes.lecture.problem import Problem
 from seqbayes.paint.geometry import Box
 from seqbayes.visuals.axis import Axis, across, axis, date_axis, padded, up
 from seqbayes.visuals.panel import Panel
-from seqbayes_core import Array, Belief
+from seqbayes_core import Array, Belief, Likelihood
 
 _CANDIDATES = 10  # weights among which the best pair is sought
-_MOST_STRETCH = 4  # weight space keeps equal scales on its axes until one would be this many times too long
+_MOST_STRETCH = 4  # weight space keeps equal scales on its axes until one needs this many times the other's range
 
 
 def shown_weights(problem: Problem) -> tuple[int, ...]:
@@ -43,8 +43,9 @@ def weight_axes(problem: Problem, box: Box, needed: Iterable[Array]) -> tuple[Ax
         return axis(ranges[0, 0], ranges[0, 1], across(box)), Axis(-0.16, 1.1)
     if not problem.settings.view.weight_range:
         sides = np.array([box.width, box.height])
-        per_pixel = np.diff(ranges)[:, 0] / sides
-        if per_pixel.max() < _MOST_STRETCH * per_pixel.min():
+        spans = np.diff(ranges)[:, 0]
+        per_pixel = spans / sides
+        if spans.max() < _MOST_STRETCH * spans.min():
             ranges = ranges.mean(axis=1, keepdims=True) + per_pixel.max() * sides[:, None] * (-0.5, 0.5)
     (left, right), (bottom, top) = ranges
     return axis(left, right, across(box)), axis(bottom, top, up(box))
@@ -58,6 +59,14 @@ def view_of(panel: Panel, dimensions: int) -> Array:
 def in_view(panel: Panel, point: Array) -> bool:
     low, high = view_of(panel, point.size)
     return bool(((low <= point) & (point <= high)).all())
+
+
+def crosses(panel: Panel, band: Likelihood) -> bool:
+    """Whether the crest of one observation's likelihood passes through a panel."""
+    low, high = view_of(panel, band.normals.shape[1])
+    return bool(
+        (np.abs(band.normals @ (low + high) / 2 - band.offsets) <= np.abs(band.normals) @ (high - low) / 2).all()
+    )
 
 
 def x_axis(problem: Problem, box: Box) -> Axis:

@@ -55,7 +55,7 @@ def band_marks(panel: Panel, band: Likelihood, peak: float = BAND, share: float 
     widths = np.maximum(share / strengths, THINNEST)
     middle = np.array([panel.x.low + panel.x.span / 2, panel.y.low + panel.y.span / 2])
     crest = panel.points(*band.crest(middle))
-    restraint = float(np.clip(0.09 * min(box.width, box.height) / widths.min(), 0.3, 1))
+    restraint = float(np.clip(0.09 * min(box.width, box.height) / widths.min(), 0.12, 1))
     yield Mark(Glow(directions / widths[:, None], crest, box), color, peak * restraint)
     if len(widths) == 1:
         across = directions[0]

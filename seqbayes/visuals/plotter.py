@@ -69,13 +69,16 @@ class Plotter:
         name = label(self.look, floor, 0, 0, 30.0, role="likelihood")
         return VariancePlot(panel=panel, prediction=self.prediction(n), color=self.color(n), floor_name=name)
 
-    def basis_plot(self, box: Box, weights: Array) -> BasisPlot:
-        """Functions that would be a tangle each get a lane of their own, under one for their sum."""
+    def basis_plot(self, box: Box, weights: Array, *, summed: bool = True) -> BasisPlot:
+        """On axes for the functions as they are, or scaled and `summed`.
+
+        Functions that would be a tangle each get a lane of their own, under one for their sum.
+        """
         model, x = self.problem.model, x_axis(self.problem, box)
         functions = model.features(np.linspace(*x.range, 200))
         pieces, sums = functions * weights, np.cumsum(functions * weights, axis=1)
         lanes, gains = np.zeros(weights.size + 1), (1.0, 1.0)
-        y = axis(*padded(np.vstack([0 * functions, functions, pieces, sums]), 0.08), up(box))
+        y = axis(*padded(np.vstack([0 * functions, *((pieces, sums) if summed else [functions])]), 0.08), up(box))
         if isinstance(model.basis, Fourier):
             lanes[:-1], lanes[-1], y = 0.62 * (1 - (np.arange(weights.size) + 0.5) / weights.size), 0.81, Axis(0, 1)
             gains = 0.28 / weights.size / np.abs(weights).max(initial=1), 0.17 / np.abs(sums).max(initial=1e-300)

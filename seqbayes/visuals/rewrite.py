@@ -83,7 +83,9 @@ def rewrite(
         if name in before:
             routes.append(Route(before[name], term, span, lift))
         elif name in copies:
-            routes.append(Route(copies[name], term, span, lift, fade_in=_part(span, 0, 0.2)))
+            routes.append(
+                Route(copies[name], term, span, lift, fade_in=_part(span, 0.3, 0.65))
+            )  # once it is clear of its line
         else:
             routes.append(Route(term, term, span, fade_in=_part(span, 0.7, 1) if old or copies else (0.0, 1.0)))
     for name, into in merges.items():

@@ -12,6 +12,7 @@ from seqbayes.paint.mark import Color, Mark
 from seqbayes.paint.shapes import Stroke
 from seqbayes.visuals.belief_view import BeliefView
 from seqbayes.visuals.cut import BROAD, SLIM, slab
+from seqbayes.visuals.framing import crosses
 from seqbayes.visuals.gaussians import Ellipse, band_marks
 from seqbayes.visuals.panel import DASHED, DOTTED, TITLE
 from seqbayes.visuals.pointer import arrow, beside
@@ -179,10 +180,19 @@ class ShadowPlot(BeliefView):
         """By how much y(`new_x`) rises along each of the plane's axes."""
         return np.array([1.0, 0.0]) if self.heights else self.model.t_scale.unit * self.model.features(self.new_x)[0]
 
-    def _band(self) -> Iterator[Mark]:
+    @property
+    def band(self) -> Likelihood:
+        """Of the new observation, in the plane."""
         model, sd = self.model, self.model.noise_variance**0.5
         at_origin = model.curve(self.heights * self.reference.mean, self.new_x)
-        yield from band_marks(self.panel, Likelihood(self._across_band[None] / sd, (self.new_t - at_origin) / sd))
+        return Likelihood(self._across_band[None] / sd, (self.new_t - at_origin) / sd)
+
+    @property
+    def shows_band(self) -> bool:
+        return crosses(self.panel, self.band)
+
+    def _band(self) -> Iterator[Mark]:
+        yield from band_marks(self.panel, self.band)
 
     def _direction(self, half_turns: float) -> Array:
         """On screen, turned from along the band."""

@@ -55,7 +55,9 @@ class WeightSpace(BeliefView):
         panel, look = self.panel, self.panel.look
         belief = marginal(self.belief, self.shown)
         for order, single in enumerate(self.pile):
-            yield from faded(self._band(single), self.pile_shown * phase(self.piled, order, order + 1))
+            yield from faded(
+                self._band(single, min(1, 2 / len(self.pile))), self.pile_shown * phase(self.piled, order, order + 1)
+            )
         if self.band is not None and len(self.band.normals):
             yield from faded(self._band(self.band), self.band_shown)
         yield from faded(self._density(belief), self.belief_shown)
@@ -91,8 +93,8 @@ class WeightSpace(BeliefView):
     def _rim(self, belief: Belief) -> Iterator[Mark]:
         yield from Ellipse.of(self.panel, belief.mean, belief.factor).rim(self.panel, self.color)
 
-    def _band(self, band: Likelihood) -> Iterator[Mark]:
-        yield from band_marks(self.panel, band, self.band_peak, self.band_width)
+    def _band(self, band: Likelihood, strength: float = 1.0) -> Iterator[Mark]:
+        yield from band_marks(self.panel, band, strength * self.band_peak, self.band_width)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -125,6 +127,6 @@ class WeightLine(WeightSpace):
     def _rim(self, belief: Belief) -> Iterator[Mark]:
         yield self.panel.line(belief.mean[0] + belief.sd[0] * np.array([-1, 1]), np.exp(-0.5), self.color, 4.0)
 
-    def _band(self, band: Likelihood) -> Iterator[Mark]:
+    def _band(self, band: Likelihood, strength: float = 1.0) -> Iterator[Mark]:
         bell = self._bell(band.crest(np.zeros(1))[0], self.band_width / abs(band.normals[0, 0]))
-        return self._filled(bell, self.panel.look.likelihood, self.band_peak / 2)
+        return self._filled(bell, self.panel.look.likelihood, strength * self.band_peak / 2)
