@@ -7,7 +7,7 @@ from manim import FadeIn, FadeOut, Mobject
 
 from seqbayes.mobjects import Observe
 from seqbayes.mobjects.base import LectureMobject
-from seqbayes.mobjects.overlays import figure
+from seqbayes.mobjects.overlays import arrow, figure
 from seqbayes.paint.geometry import Box
 from seqbayes.paint.mark import Mark
 from seqbayes.paint.shapes import CIRCLE, Stroke
@@ -54,7 +54,7 @@ class Proof(LectureScene):
             plot.recolor("prior").at_once()
         self.carry_on(shadow, data, self.variance, *plots.titles, self.dressing.count, plots.legend)
 
-        self.beat("recall", case=self.case, n=self.step.n, at=plots.name_of(self.step.x))
+        self.beat("recall", case=self.case, n=self.step.n, at=plots.name_of(self.step.x, 4))
         self.play(FadeIn(shadow.ruler, data.cursor), self.dressing.say("law-old"), run_time=0.6)
         self.play(shadow.cast(), FadeIn(data.doubt, shadow.reading), run_time=1.2)
 
@@ -97,21 +97,29 @@ class Proof(LectureScene):
         self.beat("cost", case=plane, slide=True)
         shadow.turn_step(0.15).at_once()
         self.play(FadeIn(shadow.step), self.dressing.say(None if plane else "cost-rule"))
-        self.play(shadow.turn_step(1.3), run_time=3.5)
+        self.play(shadow.turn_step(1.35), run_time=3.5)
 
         self.beat("extra", case=plane)
         rule = f"u.3 ^T.3 S1 ^-1.s u.4 = {COST} + beta ( new ^T u.5 ) ^2"
-        self.play(FadeIn(shadow.cost), *([] if plane else [self.dressing.state(rule)]))
+        across = [] if plane else self.across_the_band()
+        self.play(FadeIn(shadow.cost, *across), *([] if plane else [self.dressing.state(rule)]))
         self.wait(3.0)
-        self.play(shadow.turn_step(2.5), run_time=5.0)
+        self.play(shadow.turn_step(2.35), run_time=5.0)
 
         self.beat("along", case=plane)
         self.play(shadow.turn_step(3.0), run_time=2.0)
         self.play(FadeIn(shadow.touching))
 
         self.beat("inside")
-        self.play(FadeOut(shadow.step, shadow.cost), run_time=0.5)
+        self.play(FadeOut(shadow.step, shadow.cost, *across), run_time=0.5)
         self.wait(2.0)
+
+    def across_the_band(self) -> list[Mobject]:
+        """An arrow along φ at the new observation, and what that is short for."""
+        panel, centre, phi = self.shadow.panel, self.step.before.mean, self.model.features(self.step.x)[0]
+        tip, name = centre + 0.36 * panel.x.span * phi / np.linalg.norm(phi), self.words.symbols["new"].phrase
+        meaning = Blackboard(self, self.layout.safe).line("new = phi_at_new", 3.22, 34)
+        return [arrow(panel, centre, tip, name, "likelihood"), meaning]
 
     def no_shadow_grows(self) -> None:
         plots, shadow, step = self.plots, self.shadow, self.step
@@ -224,5 +232,5 @@ class Proof(LectureScene):
     def list_the_assumptions(self) -> None:
         board = Blackboard(self, self.layout.flanking()[0])
         for row, name in enumerate(ASSUMPTIONS):
-            self.play(FadeIn(board.remark(name, -0.55 - 0.48 * row, 38, "centre", "text")), run_time=0.5)
+            self.play(FadeIn(board.remark(name, -0.55 - 0.48 * row, 36, "centre", "text")), run_time=0.5)
             self.wait(0.8)

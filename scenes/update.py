@@ -12,6 +12,7 @@ from seqbayes.sets.two_spaces import TwoSpaces
 from seqbayes.stage.scene import LectureScene, Playable, SceneOptions
 from seqbayes.story import findings
 from seqbayes.story.schedule import Arrival
+from seqbayes.story.step import telling_step
 from seqbayes.visuals.framing import in_view
 from seqbayes.visuals.panel import Panel
 from seqbayes.wording.answer import straight_line
@@ -79,6 +80,8 @@ class Update(LectureScene):
             self.bring_the_rule()
         self.absorb(run_time=3.0)
         self.wait(1.0)
+        if n == 1 and not self.options.short:
+            self.beat("notation")
         # On the second point if it can be: with a prior mean of zero, the first would suggest false rules.
         if n == min(2, self.settings.pacing.slow, self.problem.n) and not self.options.short:
             self.detour = work_the_update(self, self.spaces, arrival)
@@ -89,7 +92,9 @@ class Update(LectureScene):
 
     def return_from_the_board(self) -> None:
         if self.detour:
-            self.detour.end(FadeOut(*self.spaces.probes), FadeIn(self.weights.samples, self.data.samples))
+            self.detour.end(
+                FadeOut(*self.spaces.probes), FadeIn(self.data.samples), self.weights.samples.animate.set_opacity(0.6)
+            )
             self.detour = None
 
     def effect_of(self, n: int) -> str:
@@ -148,7 +153,8 @@ class Update(LectureScene):
         if piles:
             self.beat("pile", case="" if arrival.stop - arrival.seen <= PILED else "some", slide=True, count=PILED)
         else:
-            self.beat("observe" if arrival.pace == "brisk" else "batch", arrival.stop, slide=first_of_its_pace)
+            step = "observe" if arrival.pace == "brisk" else "batch"
+            self.beat(step, arrival.stop, case="asked" * self.was_asked_about(arrival), slide=first_of_its_pace)
         if not arrival.seen:
             self.bring_the_rule()
         if arrival.seen > self.settings.pacing.slow:
@@ -160,6 +166,12 @@ class Update(LectureScene):
             self.show_band(arrival, run_time=0.4)
         self.absorb(run_time=1.2)
         self.wait(0.2)
+
+    def was_asked_about(self, arrival: Arrival) -> bool:
+        """Whether it is the surprise of the opening question, and is seen to narrow the belief."""
+        step = telling_step(self.problem)
+        asked = arrival[:2] == step.arrival[:2] and step.startles and self.follows("question")
+        return asked and findings.narrowing(step.before, step.after, self.spaces.shown) > findings.VISIBLE
 
     def pile_up(self, arrival: Arrival) -> None:
         weights = self.weights

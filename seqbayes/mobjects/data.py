@@ -109,7 +109,9 @@ class DataMobject(SampledMobject[DataSpace]):
 
         def sized(visual: DataSpace) -> DataSpace:
             panel = visual.panel
-            side = 1 if panel.across(visual.cursor) < panel.box.right - 0.25 * panel.box.width else -1
+            ahead = (np.append(visual.x, panel.x.range) - visual.cursor) / panel.x.span
+            in_the_way = np.append(np.ones(visual.x.size), [1e6, 1e6])  # the observations, and the panel's edges
+            side = min((1, -1), key=lambda side: in_the_way[np.abs(side * ahead - 0.12) < 0.12].sum())
             return replace(visual, bell_area=0.19 * side * float(visual.prediction.doubt(visual.cursor)[0]))
 
         return Change(self, lambda visual: replace(visual, piled=share), start=sized)
@@ -121,16 +123,11 @@ class DataMobject(SampledMobject[DataSpace]):
     def paint_to(self, x: float) -> Change[DataSpace]:
         """The cursor moves, and leaves the ribbon wherever it has been."""
 
-        def begun(visual: DataSpace) -> DataSpace:
-            return (
-                visual if visual.ribbon_shown else replace(visual, ribbon_shown=1.0, painted=np.full(2, visual.cursor))
-            )
-
         def painted(visual: DataSpace) -> DataSpace:
-            ends = np.append(visual.panel.x.range if visual.painted is None else visual.painted, x)
+            ends = np.append(visual.cursor if visual.painted is None else visual.painted, x)
             return replace(visual, cursor=x, painted=np.array([ends.min(), ends.max()]))
 
-        return Change(self, painted, start=begun)
+        return Change(self, painted)
 
     def suppose(self, belief: Belief) -> Change[DataSpace]:
         """Predict from a belief that is not one of the lecture's."""

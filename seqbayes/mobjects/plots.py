@@ -27,7 +27,7 @@ P = TypeVar("P", bound=Plot)
 B = TypeVar("B", bound=BeliefView)
 Role = Literal["prior", "posterior"]
 
-SQUARE, WIDE = Box(160, 20, 820, 680), Box(160, 20, 920, 680)  # for a plot that is given no area
+SQUARE, WIDE = Box(160, 40, 820, 700), Box(160, 40, 920, 700)  # for a plot that is given no area
 
 
 class PlotMobject(LectureMobject[P]):

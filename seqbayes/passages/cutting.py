@@ -42,14 +42,15 @@ class Cutting:
     def the_ribbon(self, values: Mapping[str, Any]) -> None:
         data, plots, step = self.data, self.plots, self.plots.step
         self.beat("band", slide=True, **values)
-        self.detour.end(FadeIn(data.spread))
-        low, high = data.panel.x.range
-        self.play(data.paint_to(low), run_time=1.8)
+        data.paint_to(plots.cut).at_once()
+        self.detour.end(FadeIn(data.spread, data.ribbon), FadeOut(data.probe))
+        behind, ahead = data.panel.x.range[:: 1 if data.visual.bell_area > 0 else -1]
+        self.play(data.paint_to(behind), run_time=2.2)
         self.play(data.move_cursor(plots.cut), run_time=0.7)
-        self.play(data.paint_to(high), FadeOut(data.bell), run_time=2.5)
+        self.play(data.paint_to(ahead), FadeOut(data.bell), run_time=2.5)
         self.play(data.move_cursor(step.x), FadeIn(plots.legend))
         if self.scene.follows("question"):
-            self.beat("answer", at=plots.name_of(step.x), value=measured(*step.expected))
+            self.beat("answer", at=plots.name_of(step.x, 4), value=measured(*step.expected))
 
     def one_curve(self) -> Array:
         """Plausible weights whose curve passes well under the mean at the cut."""
@@ -60,7 +61,7 @@ class Cutting:
     def the_shadow(self) -> None:
         data, plots, shadow, size = self.data, self.plots, self.shadow, self.scene.problem.prior.size
         if shadow.heights:
-            self.beat("plane", case="one" if size == 1 else "", slide=True, at=plots.name_of(plots.step.x))
+            self.beat("plane", case="one" if size == 1 else "", slide=True, at=plots.name_of(plots.step.x, 4))
             self.play(data.glide(plots.right), data.move_cursor(plots.cut), FadeOut(data.spread))
             other = figure(data.panel.line(plots.step.x, data.panel.y.range, self.scene.look.likelihood, 3.0, DOTTED))
             self.play(FadeIn(shadow, other, *plots.titles))

@@ -1,5 +1,6 @@
 """The derivation of (3.111) on a blackboard, beside the nested ellipses and the two variances."""
 
+from itertools import chain
 from typing import Any, Unpack
 
 import numpy as np
@@ -21,6 +22,7 @@ DENOMINATOR = "1 +.d beta.3 new.3 ^T.3 S0.3 new.4"
 COVARIANCE = f"S0.0 - {{ beta.1 S0.1 new.1 new.2 ^T.2 S0.2 / {DENOMINATOR} }}"
 FACTOR = "(.1 phi.n ^T.n S0.1 new.1 ).1"
 DROP = f"{{ beta.1 {FACTOR} ^2 / {DENOMINATOR} }}"
+MEAN = "m1 = m0 + beta S1 new.a ( t_new - m0.b ^T new.b )"
 PRECISION = "S1 ^-1.s = S0 ^-1 + beta new.a new.b ^T"
 
 DIM = 0.7  # the opacity of a line that has been used
@@ -144,35 +146,41 @@ class Derivation:
         board.write(line, run_time=2.0)
         self.wait(4.0)
 
-        self.beat("exponents")
-        struck = ["-.a", "m1.a", "-.b", "m1.b", "-.c", "m0.a", "-.d", "m0.b", "t_new", "-.f", "+.c", "const"]
-        quadratic = "w.1 ^T.1 S1 ^-1.s w.2 = w.3 ^T.3 S0 ^-1 w.4"
-        self.wait(1.5)
-        self.play(
-            line.rewrite(board.line(f"{quadratic} // + beta (.f w.5 ^T.5 new.a ).f ^2", -1.6, 38), struck=struck),
-            run_time=3.5,
-        )
-        square = "+ beta (.f w.5 ^T.5 new.a ).f ^2"
-        self.play(
-            line.rewrite(board.line(f"{quadratic} {square}", -1.6, 38), hops=dict.fromkeys(square.split(), -0.35))
-        )
-        self.wait(2.5)
+        self.beat("unfold")
+        self.play(FadeOut(rule, *factors, *frames), run_time=0.4)
+        self.play(line.rewrite(board.line(line.source, 1.5, 38)), run_time=0.9)
+        twice = "w.1 ^T.1 S1 ^-1.s w.2", "w.3 ^T.3 S0 ^-1 w.4", "beta w.5 ^T.5 new.a new.b ^T w.6"
+        once = "2.a w.7 ^T.7 S1.a ^-1.a m1", "2.b w.8 ^T.8 S0.b ^-1.b m0", "2.c beta.c w.9 ^T.9 new.c t_new"
+        source = "{} -.a {} // = {} -.b {} // + {} -.c {} +.c const".format(*chain(*zip(twice, once, strict=True)))
+        board.write(unfolded := board.line(source, -0.3, 40), run_time=2.5)
+        self.wait(5.0)
 
-        self.beat("outer")
-        self.play(line.rewrite(board.line(f"{quadratic} + beta w.5 ^T.5 new.a new.b ^T w.6", -1.6, 44)))
+        self.beat("exponents", slide=True)
+        self.play(FadeOut(line), run_time=0.3)
+        self.play(unfolded.rewrite(board.line(source, 1.55, 40)), run_time=0.8)
+        self.play(FadeIn(*(marked := [board.underline(unfolded, part) for part in twice])))
+        board.write(line := board.line("{} = {} + {}".format(*twice), -0.65, 44), run_time=1.5)
+        self.wait(3.0)
 
         self.beat("precision")
-        self.play(FadeOut(rule, *factors, *frames), run_time=0.4)
-        self.play(line.rewrite(board.line(line.source, 0.75, 44)), run_time=0.9)
-        matrices = board.line(PRECISION, -0.6, 48)
+        matrices = board.line(PRECISION, -1.55, 48)
         self.play(matrices.assemble(copies=line.terms(PRECISION)), run_time=1.4)
         self.squeeze()
 
+        self.beat("mean")
+        self.play(FadeOut(line, *marked), run_time=0.3)
+        self.play(matrices.rewrite(board.line(PRECISION, -0.65, 44)), run_time=0.6)
+        self.play(FadeIn(*(marked := [board.underline(unfolded, part) for part in once])))
+        means = board.line("S1 ^-1.a m1 = S0 ^-1 m0 + beta new t_new", -1.55, 40), board.line(MEAN, -2.25, 40)
+        for each in means:
+            board.write(each)
+            self.wait(1.5)
+
         self.beat("invert", slide=True)
-        self.play(FadeOut(line), run_time=0.3)
+        self.play(FadeOut(unfolded, *means, *marked), run_time=0.3)
         self.recall(matrices, 0.75)
         inverted = "S1 = ( S0 ^-1 + beta new.a new.b ^T ) ^-1.s"
-        self.play(matrices.rewrite(board.line(inverted, -0.6, 48), hops={"^-1.s": 0.45}), run_time=1.2)
+        self.play(matrices.rewrite(board.line(inverted, -0.65, 48), hops={"^-1.s": 0.45}), run_time=1.2)
         return matrices
 
     def invert_the_sum(self, line: FormulaMobject) -> FormulaMobject:
@@ -237,7 +245,7 @@ class Derivation:
         copies = variance.terms() | {"var1": variance.term("var0"), "S1.v": variance.term("S0")}
         line = board.line(source, 1.2)
         self.play(line.assemble(copies=copies), run_time=1.2)
-        same = [board.frame(line, "S1.v", "posterior", 0.06), board.frame(covariance, "S1", "posterior", 0.06)]
+        same = [board.underline(line, "S1.v"), board.underline(covariance, "S1")]
         self.play(FadeIn(*same), self.light(self.variance.curve))
 
         self.beat("substitute")

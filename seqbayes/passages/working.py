@@ -132,7 +132,8 @@ def work_the_prediction(scene: LectureScene, plots: PredictionPlots, role: str) 
         )
 
     scene.beat("centre", **board.names)
-    scene.play(FadeIn(board.remark("mean", 2.2, 32)), run_time=0.3)
+    data.move_probe(step.before.mean).at_once()
+    scene.play(FadeIn(board.remark("mean", 2.2, 32), data.probe), run_time=0.6)
     numbers = n and f"=.b {n.m.word('prior', row=True)} {n.phi.word()} =.c {n.mean.word('prior')}.m"
     _line(scene, board, "mu0 = m0 ^T phi", numbers, 1.65, None)
 

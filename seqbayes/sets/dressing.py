@@ -10,7 +10,7 @@ from seqbayes.mobjects.counter import CounterMobject
 from seqbayes.mobjects.plots import PlotMobject
 from seqbayes.paint.geometry import Box
 from seqbayes.sets.blackboard import Blackboard
-from seqbayes.stage.scene import LectureScene
+from seqbayes.stage.scene import LectureScene, Playable
 from seqbayes.visuals.group import Group, group
 from seqbayes.visuals.legend import Swatch, key
 from seqbayes.visuals.panel import TITLE, Panel
@@ -89,7 +89,7 @@ class Detour:
         scene.play(*map(FadeOut, self._others), *also, run_time=0.4)
         move(scene, panels)
 
-    def end(self, *also: Animation) -> None:
+    def end(self, *also: Playable) -> None:
         scene = self._scene
         scene.play(*(FadeOut(mobject) for mobject in scene.mobjects if mobject not in self._homes), run_time=0.4)
         move(scene, self._homes)

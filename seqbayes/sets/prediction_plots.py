@@ -17,7 +17,7 @@ from seqbayes.visuals.group import Group
 from seqbayes.visuals.panel import Panel
 from seqbayes.visuals.plotter import plotter_of
 from seqbayes.visuals.readout import readout
-from seqbayes.wording.phrase import Phrase, coordinate
+from seqbayes.wording.phrase import Phrase, coordinate, last_place
 from seqbayes_core import Prediction
 
 
@@ -33,7 +33,7 @@ class PredictionPlots:
         self.data = DataMobject(problem, n, visual=plotter.data_space(self.right, n, () if wide else self.step.heights))
         self.variance = VarianceMobject(problem, n, area=self.lower)
         grid = self.variance.panel.grid
-        self.sweep = float(grid[7]), float(grid[-8])  # as far as a cursor can go and stay clear of the edges
+        self.sweep = self.as_shown(grid[7]), self.as_shown(grid[-8])  # as far as a cursor can go, clear of the edges
         self.shadow = ShadowMobject(self.step, self.left)
         self.cut = self.shadow.visual.cursor
         self.titles = (
@@ -78,10 +78,17 @@ class PredictionPlots:
         if truth and self._scene.problem.truth:
             entries.append(("dashed", "truth", words("truth")))
         room = (115 if truth else 190) + 19 * len(str(self._scene.problem.n))
-        return LectureMobject(self.dressing.legend(self.right.right - room, top, *entries))
+        legend = self.dressing.legend(self.right.right - room, top, *entries)
+        crowded = legend.bounds.left < self.titles[1].visual.bounds.right + 16
+        return LectureMobject(self.dressing.legend(self.right.right - room, top, entries[-1]) if crowded else legend)
 
-    def name_of(self, x: float) -> Phrase:
-        return coordinate(x, self.data.panel.x.span, dated=self.data.panel.x.dated)
+    def name_of(self, x: float, digits: int = 3) -> Phrase:
+        return coordinate(x, self.data.panel.x.span, digits, dated=self.data.panel.x.dated)
+
+    def as_shown(self, x: float) -> float:
+        """Rounded as a readout gives it, so that the numbers beside it can be checked."""
+        step = last_place(self.data.panel.x.span, 3)
+        return float(round(x / step) * step)
 
     def variance_view(self, n: int) -> Panel:
         problem, panel = self.step.problem, self.variance.panel

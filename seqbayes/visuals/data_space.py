@@ -89,7 +89,7 @@ class DataSpace(BeliefView):
     @property
     def _painted(self) -> Array:
         grid = self.panel.grid
-        return grid if self.painted is None else np.linspace(self.painted[0], self.painted[1], grid.size)
+        return grid if self.painted is None else np.clip(grid, self.painted[0], self.painted[1])
 
     def _ribbon(self) -> Iterator[Mark]:
         panel, x = self.panel, self._painted

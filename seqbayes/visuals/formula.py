@@ -36,6 +36,7 @@ _SIGNS = {
     ",": "\\,",
     "0": "0",
     "1": "1",
+    "2": "2",
     "^T": "sans(upright(T))",
     "^-1": "-1",
     "^2": "2",
@@ -102,8 +103,8 @@ def formula(
         lettering = typeset(f"$display({_markup(names, symbols)})$")
         if terms:
             equals = (term.box.left for term in terms if term.name[0] == "=" and row[0] in "=+")
-            x = next(equals, min(term.box.left for term in terms))
-            y, anchor = max(term.box.bottom for term in terms) + (0.4 - lettering.ink.top / EM) * size, 0
+            x = next(equals, min(term.box.left for term in terms) + size)
+            y, anchor = max(term.box.bottom for term in terms) + (0.58 - lettering.ink.top / EM) * size, 0
         left, role = x - (lettering.ink.left + anchor * lettering.ink.width) * size / EM, "text"
         for tag, run in sorted(lettering.runs, key=lambda tagged: tagged[0]):
             word = _parsed(names[tag - 1])[0]

@@ -97,10 +97,9 @@ def t_axis(problem: Problem, box: Box, also: Iterable[Array] = ()) -> Axis:
 
 
 def variance_axis(problem: Problem, belief: Belief, x: Axis, box: Box) -> Axis:
-    """From zero, or as far under it as leaves room to name the floor, to just over the curve."""
+    """From zero to just over the curve."""
     top = 1.12 * float(problem.model.variance(belief, np.linspace(x.low, x.high, 101)).max())
-    room = 46 / box.height
-    return axis(min(0, (problem.model.noise_variance - room * top) / (1 - room)), top, up(box))
+    return axis(-0.02 * top, top, up(box))
 
 
 def needs_reframing(panel: Panel, better: Panel, must: Array, worth: float) -> bool:

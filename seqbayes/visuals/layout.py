@@ -50,16 +50,16 @@ class Layout:
         """For a formula over the plots, between the corners."""
         return Box(self.safe.left + 430, self.safe.top, self.safe.right - 430, 150)
 
-    def stacked(self, whole: Box, gap: float = 40) -> tuple[Box, Box]:
+    def stacked(self, whole: Box) -> tuple[Box, Box]:
         """An area cut into two that share an x axis."""
         edge = round(whole.top + 0.56 * whole.height)
-        return whole._replace(bottom=edge), whole._replace(top=edge + gap)
+        return whole._replace(bottom=edge), whole._replace(top=edge + 50)
 
     def beside_algebra(self) -> tuple[Box, Box, Box]:
         """A blackboard, and on its right a small square area over another."""
         column = self.plots._replace(left=self.safe.right - 400)
         board = self.safe._replace(right=column.left - 160, bottom=column.bottom)
-        return board, column._replace(top=88, bottom=488), column._replace(top=604)
+        return board, column._replace(top=88, bottom=488), column._replace(top=618)
 
     def flanking(self) -> tuple[Box, Box, Box]:
         """The middle of the frame, and a small square area on either side of it."""

@@ -29,7 +29,7 @@ class Measuring(Visual):
         panel, color, sd = self.panel, self.panel.look.likelihood, self.model.noise_variance**0.5
         x = np.linspace(*panel.x.range, _POINTS + 2)[1:-1]
         t = self.model.curve(self.weights, x) + sd * np.random.default_rng(7).standard_normal(_POINTS)
-        if (passed := x < self.x).any():
+        if (passed := x < self.x - 0.07 * panel.x.span).any():
             yield Mark(Dots(panel.points(x[passed], t[passed]), 5.5, panel.box), panel.look.data, 0.75)
         bell = sideways_bell(panel, self.x, float(self.model.curve(self.weights, self.x)[0]), sd, _PEAK)
         yield from cased(bell[[0, -1]], 2.0, color, panel)

@@ -45,7 +45,8 @@ class ProductTable(Visual):
         look, box, numbers = self.look, self.box, self.numbers
         lefts = box.left + 50 + (box.width - 50) * np.array([0, 0.245, 0.49, 0.82])
         rows, length = box.top + 84 + 76 * np.arange(len(numbers)), 0.175 * (box.width - 50)
-        longest = [*numbers[:, :2].max(axis=0), *[numbers[:, 2:].max()] * 2]  # the last two columns share a scale
+        own = np.array([*numbers[:, :2].max(axis=0), *[numbers[:, 2:].max()] * 2])
+        longest = np.minimum(numbers.max(), 10 * own)  # one scale, unless that leaves a column too short to see
         bars = length * numbers / longest
         for letter, y in zip(LETTERS, rows, strict=False):
             yield from label(look, Phrase.literal(letter), box.left, y, 34.0, LEFT, "highlight").marks

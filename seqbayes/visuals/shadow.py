@@ -160,7 +160,7 @@ class ShadowPlot(BeliefView):
             return
         for index in range(math.ceil((middle - half / pixels) / step), math.floor((middle + half / pixels) / step) + 1):
             offset, value = (index * step - middle) * pixels, number(index * step, 8)
-            at, opacity = foot + offset * self.along, phase(half - abs(offset), 25, 55)
+            at, opacity = foot + offset * self.along, phase(half - abs(offset), 40, 44)
             yield Mark(Stroke(at + np.outer((0, 21), away), 2.5, panel.box), panel.look.text, opacity)
             if len(value.plain) <= 5:
                 text = beside(label(panel.look, value, 0, 0, SMALLEST), at + 22 * away, away, panel.box, 3)

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Annotated
 
 import numpy as np
 
+from seqbayes.paint.geometry import Box
 from seqbayes.paint.mark import Color, Mark
-from seqbayes.paint.shapes import Between, Dots
+from seqbayes.paint.shapes import Between, Stroke, segment
 from seqbayes.visuals.panel import DASHED, DOTTED, Plot
-from seqbayes.visuals.text import LEFT, Text
+from seqbayes.visuals.text import RIGHT, Text
 from seqbayes.visuals.tween import Level, Tint, by_itself
 from seqbayes.visuals.visual import faded
 from seqbayes_core import Array, Prediction
@@ -33,6 +35,11 @@ class VariancePlot(Plot):
     split_shown: Level = 0.0  # at the cursor: the noise, and what the weights add
     drop_shown: Level = 0.0  # at the cursor: the gap
 
+    @cached_property
+    def bounds(self) -> Box:
+        """The floor is named over the panel."""
+        return super().bounds._replace(top=self.panel.box.top - 38)
+
     def content(self) -> Iterator[Mark]:
         panel, look, grid = self.panel, self.panel.look, self.panel.grid
         now = self.prediction.variance(grid)
@@ -53,8 +60,10 @@ class VariancePlot(Plot):
     def _floor(self) -> Iterator[Mark]:
         panel, floor = self.panel, self.prediction.noise_variance
         yield panel.line(panel.x.range, floor, panel.look.likelihood, 3.0, DASHED)
-        name = replace(self.floor_name, x=panel.box.left + 12, anchor=LEFT, y=float(panel.down(floor)) + 33)
-        yield from faded(name.marks, 1 - self.split_shown)  # the bar would run through it
+        name = replace(self.floor_name, x=panel.box.right, anchor=RIGHT, y=panel.box.top - 11)
+        sample = segment(name.x - name.width - 56, name.y - 8, name.x - name.width - 10, name.y - 8)
+        yield Mark(Stroke(sample, 3.0, dash=DASHED), panel.look.likelihood)
+        yield from name.marks
 
     def _upright(self, x: float, color: Color) -> Mark:
         return self.panel.line(x, (self.prediction.noise_variance, self.panel.y.high), color, 3.5, DOTTED)
@@ -73,8 +82,9 @@ class VariancePlot(Plot):
         yield self._bar(floor, self._at_cursor(self.prediction), self.color)
 
     def _drop(self) -> Iterator[Mark]:
-        panel, look = self.panel, self.panel.look
-        ends = self._at_cursor(self.prediction), self._at_cursor(self.before or self.prediction)
+        look, ends = (
+            self.panel.look,
+            (self._at_cursor(self.prediction), self._at_cursor(self.before or self.prediction)),
+        )
         yield self._upright(self.cursor, look.text)
-        yield self._bar(*ends, look.text)
-        yield Mark(Dots(panel.points(self.cursor, ends), 7.0, panel.box), look.text)
+        yield self._bar(*ends, look.highlight)

@@ -96,8 +96,8 @@ def moment(year: float, span: float, *, whole: bool = False) -> Phrase:
     return Phrase.literal(f"{when.date().isoformat()} {clock}" if whole else clock)
 
 
-def coordinate(x: float, span: float, *, dated: bool) -> Phrase:
+def coordinate(x: float, span: float, digits: int = 3, *, dated: bool) -> Phrase:
     """A place on an axis of that span."""
     if dated:
         return moment(x, span)
-    return decimals(x, span, 3) if abs(x) < 1e4 * span else number(x, 6)
+    return decimals(x, span, digits) if abs(x) < 1e4 * span else number(x, 6)

@@ -88,6 +88,8 @@ def symbols(notation: Notation, n: int | None = None) -> dict[str, Symbol]:
         "function": Symbol(f"{y}(x)", f"{y}(x)"),
         "function_new": Symbol(f"{y}(x_({new}))", f"{y}(x{after})"),
         "phi_1": Symbol("phi.alt_1 (x)", "φ₁(x)"),
+        "bracket": Symbol(f"{phi}(x)^sans(upright(T)) {s}_({old}) {phi}_({new})", f"φ(x)ᵀS{before}φ{after}"),
+        "t_12": Symbol(t, f"{t}₁:₂", sub="1:2"),
         "cost": Symbol(f"bold(upright(u))^sans(upright(T)) {s}_({old})^(-1) bold(upright(u))", f"uᵀS{before}⁻¹u"),
         "dot_product": Symbol(f"{w}^sans(upright(T)) {phi}(x)", f"{weight.plain}ᵀφ(x)"),
         "w0": Symbol(weight.base, f"{weight.plain}₀", sub="0"),
