@@ -30,7 +30,7 @@ def random_lecture(seed):
         "model.size": size,
         "model.alpha": 10 ** rng.uniform(-6, 6) if sometimes(0.5) else 2.0,
         "model.beta": 10 ** rng.uniform(-6, 6) if sometimes(0.5) else 25.0,
-        "data.order": one_of("given", "shuffled", "sorted", "reversed"),
+        "data.order": one_of("given", "shuffled", "sorted", "reversed", "spread"),
         "view.curves": one_of(0, 1, 30, 100, 100, 2000),
         "view.band": one_of(1.0, 1.96, 3.0),
         "view.columns": one_of(1, 3, 6, 6),
@@ -71,4 +71,5 @@ def random_lecture(seed):
         variants = [{}, {"order": "reversed"}, {"model": {"alpha": 50.0}}, {"model": {"basis": "fourier"}}]
         variants += [{"label": text(30), "model": {"noise_sd": 0.5}}]
         changes["variant"] = [variants[i] for i in rng.permutation(5)[: one_of(2, 3, 4)]]
+    changes["view.proof"] = one_of("picture", "short", "full", "full")
     return Lecture.load("prml").vary(changes).only(*names(SCENES, ".py"))

@@ -56,6 +56,7 @@ OTHER = {
     "data.order": "reversed",
     "view.curves": 4,
     "view.band": 2.0,
+    "view.proof": "short",
     "view.weights": [1, 0],
     "view.columns": 1,
     "view.proof_from": 0,
@@ -166,7 +167,7 @@ def test_editing_a_scene_keeps_the_rest_of_the_cache_and_editing_the_drawing_doe
         return run(sys.executable, "-B", "-c", script).stdout.split()
 
     assert redrawn_after("seqbayes/scenes/recap.py", "", "") == ["title.open", "recap.summary"]
-    assert redrawn_after("seqbayes/scenes/recap.py", "heading, 64", "heading, 60") == ["recap.summary"]
+    assert redrawn_after("seqbayes/scenes/recap.py", "top, 36", "top, 34") == ["recap.summary"]
     assert redrawn_after("seqbayes/paint/raster/fields.py", "= 3.6", "= 3.7") == ["title.open", "recap.summary"]
 
 

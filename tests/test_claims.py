@@ -15,10 +15,13 @@ from scipy.linalg import eigh
 from seqbayes import Lecture
 from seqbayes.stage.film import write_film
 from seqbayes.story.beat import Quality
+from seqbayes.story.step import telling_step
 from seqbayes.visuals.data_space import DataSpace
 from seqbayes.visuals.readout import Readout
+from seqbayes.visuals.shadow import ShadowPlot
 from seqbayes.visuals.variance_plot import VariancePlot
 from seqbayes.visuals.weight_space import WeightSpace
+from seqbayes.wording.words import wording
 
 TINY = Quality(96, 54, 4)
 
@@ -51,7 +54,8 @@ def random_lecture(seed):
         [{}, {"order": "reversed"}, {"order": "shuffled"}],
     )
     changes = {"seed": seed, "model": model, "data": data, "view": view, "variant": variants}
-    return Lecture.load("outlier").vary({"data.points": None}).vary(changes | {"pacing.slow": one_of(1, 2, 4)})
+    preset = "order" if seed % 4 else "outlier"  # whose `predictive` is short
+    return Lecture.load(preset).vary({"data.points": None}).vary(changes | {"pacing.slow": one_of(1, 2, 4)})
 
 
 class Book:
@@ -84,6 +88,7 @@ class Shot:
     def __init__(self, beat, problem):
         self.beat, self.problem, self.book = beat, problem, Book(problem)
         self.n = int(found[1]) if (found := re.search(r"-(\d+)$", beat.id)) else problem.n
+        self.step = telling_step(problem)
         self.range = np.linspace(*problem.x_range, 101)
 
     def on_screen(self, kind, frame=-1):
@@ -118,10 +123,46 @@ class Shot:
 
     def gaps(self):
         """Over the proof's plot: the drop, the covariance with the new point, and that point's pull."""
-        data, plot = self.on_screen(DataSpace), self.on_screen(VariancePlot)
-        covariance = self.book.heights(data.settled, np.append(plot.panel.grid, plot.new_x))[1][-1]
+        plot = self.on_screen(VariancePlot)
+        covariance = self.book.heights(self.step.n, np.append(plot.panel.grid, plot.new_x))[1][-1]
         total = covariance[-1] + self.book.noise
         return covariance[:-1] ** 2 / total, covariance[:-1], covariance[-1] / total
+
+    def off(self):
+        """How many standard deviations the newest point, as it is drawn, lies from what the earlier ones predict."""
+        data, n = self.on_screen(DataSpace), self.step.n
+        return abs(data.t[-1] - self.book.mean(n, data.x[-1])[0]) / self.book.variance(n, data.x[-1])[0] ** 0.5
+
+    def misfit(self):
+        x, t = self.problem.x[: self.step.n], self.problem.t[: self.step.n]
+        return np.sqrt(np.mean((t - self.book.mean(x.size, x)) ** 2) / self.book.noise)
+
+    def doubts(self):
+        return np.diag(self.book.heights(self.step.n, self.on_screen(DataSpace).panel.grid[7:-7])[1]) ** 0.5
+
+    def says(self, pattern):
+        """A number in the caption."""
+        text = re.search(pattern.format(r"([−-]?[\d.]+(?:×10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?)"), self.beat.caption)[1].rstrip(".")
+        return float(text.replace("×10", "e").translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")))
+
+    def doubt_is_right(self):
+        exact = self.book.heights(self.step.n, self.on_screen(DataSpace).cursor)[1].item() ** 0.5
+        return self.says(r"Its s.d., {},") == pytest.approx(exact, rel=0.05)
+
+    def uncorrelated_there(self):
+        x, span = self.says(r"at x = {}"), self.on_screen(DataSpace).panel.x.span
+        covariance = self.book.heights(self.step.n, np.array([x - span / 150, x + span / 150, self.step.x]))[1][-1]
+        return covariance[0] * covariance[1] <= 0
+
+    def shows_new_band(self):
+        view = self.on_screen(ShadowPlot)
+        corners = np.array([(a, b) for a in view.panel.x.range for b in view.panel.y.range])
+        heights = (
+            corners[:, 0] + self.book.mean(self.step.n, self.step.x)
+            if view.heights
+            else view.model.curve(corners, self.step.x)
+        )
+        return heights.min() <= self.step.t <= heights.max()
 
     def distance(self, n):
         """Between variants, in the worst direction: the means in standard deviations, and the ratio of those."""
@@ -209,29 +250,29 @@ def variation(values):
 
 
 CLAIMS = {
-    "A point in weight space|Move these two weights": Shot.shows_probe,
-    r"observation arrives|Observation \d+ arrives\.": Shot.shows_newest,
+    "Move the dot|Move it, and": Shot.shows_probe,
+    r"first point arrives|Point \d+ arrives\.": Shot.shows_newest,
     "arrives, beyond these axes": lambda s: not s.shows_newest(),
     "is a band|favours the weights|the track": Shot.shows_crest,
     "peaks at weights that lie beyond": lambda s: not s.shows_crest(),
-    "each dot is one possible|Each random draw|each thin": lambda s: s.samples_in_view() > 0,
-    "few or none": lambda s: s.samples_in_view() < 0.1,
+    "one for each dot.$|Each dot shows|each thin": lambda s: s.samples_in_view() > 0,
+    "Few or none": lambda s: s.samples_in_view() < 0.1,
     "a cross in weight space": lambda s: s.shows_truth() and s.least_error() < 1e-6,
     "Its weights lie beyond": lambda s: not s.shows_truth(),
     "No weights of this model": lambda s: s.least_error() > 1e-11,
     "that made the data": lambda s: s.problem.settings.data.points is None,
-    "plausible.$|our pair above|what both allow|They disagree|Multiply again": Shot.shows_belief,
-    "They lie beyond|posterior lies beyond": lambda s: not s.shows_belief(),
-    "what both allow": lambda s: s.newest()[0] <= 4,
+    "the data, the prior.$|our pair above|everywhere at once|They disagree|Multiply again": Shot.shows_belief,
+    "It lies beyond|posterior lies beyond": lambda s: not s.shows_belief(),
+    "everywhere at once": lambda s: s.newest()[0] <= 4,
     "They disagree": lambda s: s.newest()[0] > 3,
     "The posterior narrows|only one direction shrinks": lambda s: s.narrowing() > 0.01,
     "draw together": lambda s: s.problem.settings.view.curves and s.newest()[2] > 0,
     "barely narrows": lambda s: s.narrowing() < 0.03,
     "The same x|One x": lambda s: np.ptp(s.problem.x[: s.n]) == 0,
     "pins down": lambda s: s.book.heights(s.n, s.problem.x[0])[1] < s.book.heights(0, s.problem.x[0])[1] / 2,
-    "Several points|More and more points": lambda s: s.n - s.on_screen(DataSpace).settled > 1,
+    "several at once|Their bands|More and more points": lambda s: s.n - s.on_screen(DataSpace).settled > 1,
     "Posterior mean": Shot.answer_is_right,
-    "narrows the band|variance sinks|press it down": lambda s: s.sinking() > 0.01,
+    "narrows the ribbon|variance sinks|press it down": lambda s: s.sinking() > 0.01,
     "barely sinks": lambda s: s.sinking() < 0.03,
     "did not expect": lambda s: s.newest()[0] > 3,
     "mean jumps": lambda s: s.newest()[1] > 0.4,
@@ -242,16 +283,31 @@ CLAIMS = {
     "prior is so sure": lambda s: any(
         np.linalg.norm(s.error(Book(s.problem, 10.0**k))) < 0.6 * np.linalg.norm(s.error()) for k in range(2, 17, 2)
     ),
-    "noise plus doubt|but is never negative|the same at every x": rounds_to_a_true_sum,
+    "plus the doubt squared|but is never negative|the same at every x": rounds_to_a_true_sum,
     "gap between the two curves": lambda s: s.gaps()[0].max() > 0.005 * s.on_screen(VariancePlot).panel.y.span,
     "too small to part": lambda s: s.gaps()[0].max() < 0.02 * s.on_screen(VariancePlot).panel.y.span,
     "gap varies": lambda s: variation(s.gaps()[0]) > 0.01,
     "nearly the same at every": lambda s: variation(s.gaps()[0]) < 0.05,
     "is the same at every": lambda s: variation(s.gaps()[0]) < 1e-6,
     "zero, as here": lambda s: np.ptp(np.sign(s.gaps()[1])) > 0,
-    "nowhere in view": lambda s: np.ptp(np.sign(s.gaps()[1])) == 0,
-    "the mean shifts": lambda s: s.gaps()[2] > 0.01,
-    "barely shifts": lambda s: s.gaps()[2] < 0.03,
+    "nowhere in view|at no x in view|off the plot": lambda s: np.ptp(np.sign(s.gaps()[1])) == 0,
+    "The mean follows": lambda s: s.gaps()[2] > 0.01,
+    "mean barely does": lambda s: s.gaps()[2] < 0.03,
+    "far from where we expected|surprise from our opening": lambda s: s.off() > 1.9,
+    "no great surprise": lambda s: s.off() < 2.1,
+    "fit about equally well": lambda s: s.misfit() < 2.1,
+    "fit poorly": lambda s: s.misfit() > 1.9,
+    "is our doubt about": Shot.doubt_is_right,
+    "the wider the ribbon": lambda s: variation(s.doubts()) > 0.01,
+    "shadow hardly changes": lambda s: variation(s.doubts()) < 0.03,
+    "pinches near": lambda s: (
+        s.book.variance(s.n, s.on_screen(DataSpace).panel.grid).max()
+        > 3 * s.book.variance(s.n, s.problem.x[: s.n]).max()
+    ),
+    "squeezes it across": lambda s: s.step.hypothetical or (s.shows_new_band() and s.gaps()[2] > 0.03),
+    "only slightly": lambda s: s.shows_new_band() and s.gaps()[2] < 0.05,
+    "Its band lies beyond": lambda s: not s.shows_new_band(),
+    "touching points: ": Shot.uncorrelated_there,
     "with samples of the posterior": lambda s: s.problem.settings.view.curves,
     "nearly agree|much alike": lambda s: (s.distance(s.n) < (1.01, 1.26)).all(),
     "have outvoted": lambda s: (s.distance(0) > (0.99, 1.24)).any(),
@@ -269,7 +325,9 @@ CLAIMS = {
 
 def checked(lecture):
     """The claims that a lecture makes, each with its beat and whether it holds."""
-    film, problems = write_film(lecture, TINY), dict(lecture.scenes)
+    film = write_film(lecture, TINY)
+    scenes = dict.fromkeys(beat.scene for beat in film.beats)
+    problems = dict(zip(scenes, (problem for _, problem in lecture.scenes), strict=True))
     return [
         (words, beat.id, bool(holds(Shot(beat, problems[beat.scene]))))
         for beat in film.beats
@@ -280,8 +338,14 @@ def checked(lecture):
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SEQBAYES_CLAIMS", "80"))))
 def test_random_lectures(seed):
-    found = checked(random_lecture(seed).only("update", "predictive", "proof", "overview", "compare"))
+    found = checked(random_lecture(seed).only("question", "update", "predictive", "proof", "overview", "compare"))
     assert found and not [claim for claim in found if not claim[2]]
+
+
+def test_every_claim_is_one_that_the_wording_makes():
+    captions = " ".join(re.sub(r"\[\w+\||[]{}$]", "", text) for text in wording("en")["captions"].values())
+    unsaid = [words for claim in CLAIMS for words in claim.split("|") if not re.search(words.rstrip("$"), captions)]
+    assert unsaid == [r"Point \d+ arrives\."]
 
 
 @pytest.mark.parametrize(
@@ -291,12 +355,14 @@ def test_random_lectures(seed):
         ("prml", "compare", {"data.n": 1}, "still differ", "outvoted"),
         ("priors", "compare", {}, "have outvoted", "still differ"),
         ("prml", "predictive", {"model.alpha": 1000}, "prior is so sure", "cannot express"),
+        ("prml", "question", {}, "lands far", "suppose"),
+        ("six-points", "question", {}, "suppose that it had", "lands far"),
         ("wrong-model", "predictive", {}, "cannot express", "prior is so sure"),
         ("outlier", "predictive", {"model.alpha": 10_000}, "moves only", "jumps"),
         ("outlier", "predictive", {}, "still narrows", "moves only"),
         ("prml", "proof", {"model.size": 1}, "is the same at every", "varies"),
         ("prml", "proof", {}, "varies", "the same at every"),
-        ("prml", "update", {"model.prior_mean": [2, 2]}, "A point in weight space", "beyond these axes"),
+        ("prml", "update", {"model.prior_mean": [2, 2]}, "Move the dot", "beyond these axes"),
         ("prml", "update", {"model.basis": "gaussian", "data.truth": "bump"}, "a cross in", "No weights"),
         ("six-points", "update", {"data.truth": [1, -1]}, "a cross in", "made the data"),
     ],

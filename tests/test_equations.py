@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+from reading import plain, statements, value
 from scipy import stats
 
 from seqbayes import Lecture, plan
@@ -17,15 +18,15 @@ LECTURE = Lecture.load("prml").only(*names(SCENES, ".py"))
 FILM = plan(LECTURE, "l")
 
 
-def statements(beat):
-    return {v.source for move in beat.moves for v in move.after if getattr(v, "source", "")}
-
-
-def plain(source):
-    return " ".join(word.partition(".")[0] for word in source.split())
-
-
-STATEMENTS = {plain(source): beat.id for beat in reversed(FILM.beats) for source in sorted(statements(beat))}
+# Those with numbers, and the prior's own covariance, are about one lecture: test_worked.py has them.
+SHORT = plan(LECTURE.only("proof").vary({"view.proof": "short"}), "l")
+MANY = plan(LECTURE.only("update", "predictive").vary({"model.size": 3}), "l")
+STATEMENTS = {
+    plain(source): beat.id
+    for beat in reversed((*FILM.beats, *SHORT.beats, *MANY.beats))
+    for source in sorted(statements(beat))
+    if "[" not in source
+}
 
 
 def world(rng, size, uncorrelated=False):
@@ -52,7 +53,7 @@ def world(rng, size, uncorrelated=False):
         return np.trapezoid(p * grid**2, grid) - np.trapezoid(p * grid, grid) ** 2
 
     fixed = {
-        **{"0": 0, "1": 1, "t": t, "beta": beta, "root": beta**0.5, "noise": 1 / beta},
+        **{"0": 0, "1": 1, "2": 2, "const": 0, "t": t, "beta": beta, "root": beta**0.5, "noise": 1 / beta},
         **{
             "S0": s0,
             "S1": s1,
@@ -66,6 +67,8 @@ def world(rng, size, uncorrelated=False):
         },
         **{"A": np.linalg.inv(s0), "v": beta**0.5 * new, "predictive": density_of_t(m0, s0, [t])},
         "cov": (np.linalg.cholesky(s0).T @ phi).T @ (np.linalg.cholesky(s0).T @ new),
+        **{"u": rng.normal(size=(size, 1)), "surprise": t_new - np.vdot(m0, new), "mu0": np.vdot(m0, phi)},
+        "var_y": variance_of_t(m0, s0) - 1 / beta,
         **{"var0": variance_of_t(m0, s0), "var1": variance_of_t(m1, s1)},
     }
 
@@ -82,60 +85,6 @@ def world(rng, size, uncorrelated=False):
     return at
 
 
-class Reader:
-    """Recursive descent over a formula's words. Neighbours multiply as matrices, so a wrong shape is an error."""
-
-    def __init__(self, text, at, w):
-        self.words, self.at, self.values = [*text.split(), "end"], at, at(w)
-
-    def take(self, *options):
-        return self.words.pop(0) if self.words[0] in options else None
-
-    def sum(self, until):
-        total = self.product()
-        while sign := self.take("+", "-"):
-            term = self.product()
-            assert term.shape == total.shape
-            total = total + term if sign == "+" else total - term
-        assert self.take(until)
-        return total
-
-    def product(self):
-        value = self.factor()
-        while self.words[0] not in ("+", "-", ")", "}", "/", "|", ",", "end"):
-            self.take("*")
-            other = self.factor()
-            value = value * other if 1 in (value.size, other.size) else value @ other
-        return value
-
-    def factor(self):
-        value = np.atleast_2d(self.atom())
-        while power := self.take("^T", "^-1", "^2"):
-            value = {"^T": np.transpose, "^-1": np.linalg.inv, "^2": lambda v: v @ v}[power](value)
-        return value
-
-    def atom(self):
-        if self.take("("):
-            return self.sum(")")
-        if self.take("{"):
-            return self.sum("/") / self.sum("}").item()
-        if self.take("exp"):
-            return np.exp(self.factor())
-        if self.take("normal"):
-            assert self.take("(")
-            return stats.norm.pdf(self.sum("|"), self.sum(","), np.sqrt(self.sum(")")))
-        if self.take("integral"):
-            stop = self.words.index("dw")
-            integrand, self.words = " ".join(self.words[:stop]), self.words[stop + 1 :]
-            grid = np.linspace(-14, 14, 281)  # the models for an integral have one weight
-            return np.trapezoid([value(integrand, self.at, np.array([[w]])).item() for w in grid], grid)
-        return self.values[self.words.pop(0)]
-
-
-def value(text, at, w):
-    return Reader(text, at, w).sum("end")
-
-
 def holds(statement, at, ws):
     if "<=>" in statement:
         left, right = statement.split("<=>")
@@ -144,6 +93,8 @@ def holds(statement, at, ws):
     a, b = (np.array([value(side, at, w) for w in ws]) for side in (left, right))
     if a.shape != b.shape:
         return False
+    if "const" in statement:
+        return np.allclose(a - b, (a - b)[0], rtol=1e-7, atol=1e-9)
     if relation == "~":
         return np.allclose(a / b, (a / b)[0], rtol=1e-7, atol=0)
     return {"=": np.allclose(a, b, rtol=1e-7, atol=1e-9), "<=": (a <= b + 1e-9).all(), ">=": (a >= b).all()}[relation]
@@ -167,6 +118,8 @@ def test_what_is_shown_is_true(statement):
         "S1 = S0 + { beta S0 new new ^T S0 / 1 + beta new ^T S0 new }",
         "S1 ^-1 = S0 ^-1 + root new new ^T",
         "posterior ~ prior",
+        "m1 = m0 + beta S0 new surprise",
+        "( w - m1 ) ^T S1 ^-1 ( w - m1 ) = ( w - m0 ) ^T S0 ^-1 ( w - m0 ) + const",
         "predictive = normal ( t | m0 ^T phi , var1 )",
         "var1 = var0 <=> phi ^T new = 0",
     ],
@@ -176,10 +129,21 @@ def test_a_slip_would_be_caught(statement):
 
 
 def test_the_whole_derivation_is_on_screen():
-    proof = [beat for beat in FILM.beats if beat.scene == "proof"][1:]
+    proof = [beat for beat in FILM.beats if beat.scene == "proof"]
+    proof = proof[proof.index(FILM.beat("proof.claim")) :]
     assert all(statements(beat) for beat in proof)
-    assert len({plain(source) for beat in proof for source in statements(beat)}) >= 28
+    assert len({plain(source) for beat in proof for source in statements(beat)}) >= 33
     assert "var1 <= var0" in statements(proof[-1])
+
+
+@pytest.mark.parametrize(("proof", "lines"), [("picture", [3]), ("short", range(8, 16))])
+def test_a_shorter_proof_keeps_the_picture_and_ends_on_the_box(proof, lines):
+    beats = plan(LECTURE.only("proof").vary({"view.proof": proof}), "l").beats
+    full = [beat.id for beat in FILM.beats if beat.scene == "proof"]
+    ids = [beat.id for beat in beats]
+    assert ids[: ids.index("proof.unless")] == full[: full.index("proof.unless")] and set(ids) < set(full)
+    assert len({plain(source) for beat in beats for source in statements(beat)}) in lines
+    assert "var1 <= var0" in [getattr(visual, "source", "") for visual in beats[-1].cast(-1)]
 
 
 def test_notation_changes_every_symbol():
@@ -200,22 +164,22 @@ def variance(problem, n, x):
     return 1 / 25 + at @ np.linalg.inv(2 * np.eye(2) + 25 * phi.T @ phi) @ at
 
 
-@pytest.mark.parametrize("frame", [15, 30, 45])
+@pytest.mark.parametrize("frame", [30, 45, 60])
 def test_the_probe_shows_the_variances_at_its_x(frame):
     readout = on_screen("proof.probe", Readout, frame)
-    before, after = (variance(LECTURE.problem, n, readout.cursor) for n in (2, 3))
+    before, after = (variance(LECTURE.problem, n, readout.cursor) for n in (3, 4))
     assert readout.values() == pytest.approx((before, before - after, after))
     assert on_screen("proof.probe", VariancePlot, frame).cursor == readout.cursor
 
 
 def test_the_probe_stops_where_equality_holds():
     x = on_screen("proof.equality", Readout).cursor
-    assert variance(LECTURE.problem, 2, x) == pytest.approx(variance(LECTURE.problem, 3, x), abs=1e-14)
+    assert variance(LECTURE.problem, 3, x) == pytest.approx(variance(LECTURE.problem, 4, x), abs=1e-14)
 
 
 def test_dragging_moves_the_mean_but_not_the_width():
-    still = on_screen("proof.drag", DataSpace, 0)
-    for frame in (15, 25, 45):
+    still = on_screen("proof.observe", DataSpace)
+    for frame in (55, 70, 90):
         dragged = on_screen("proof.drag", DataSpace, frame)
         phi = np.vander(dragged.x, 2, increasing=True)
         assert dragged.t[-1] != still.t[-1]

@@ -27,13 +27,15 @@ MODELS = {
     "fourier": {"model.basis": "fourier", "model.size": 3, "theme": "light"},
     "wide": {"model.size": 4, "model.alpha": 1e-4, "model.standardize": True},
 }
-every_scene = pytest.mark.parametrize("scene", names(SCENES, ".py"))
+every_scene = pytest.mark.parametrize("scene", [*names(SCENES, ".py"), "predictive2"])
 
 
 @cache
 def written(scene, model):
-    lecture = Lecture.load("prml").only(scene).vary({"data.n": 8, "pacing.brisk": 1} | MODELS[model])
-    return lecture.scenes[0][1], write_film(lecture, TINY)
+    lecture = (
+        Lecture.load("prml").only(scene.rstrip("2")).vary({"seed": 616, "data.n": 8, "pacing.brisk": 1} | MODELS[model])
+    )
+    return lecture.scenes[0][1], write_film(lecture, TINY, only=scene)
 
 
 def afresh(cast):
@@ -106,7 +108,7 @@ def test_every_drawn_band_is_the_shown_posterior_over_the_shown_prior(model):
             steps[find(cast, DataSpace).x.size] = view
     assert max(steps) == problem.n and np.diff(list(steps)).max() > 1
     for seen, stop in pairwise([0, *steps]):
-        view = steps[stop]
+        view = replace(steps[stop], pile=())
         drawn, w = layer(view, Glow, view.panel.look.likelihood)
         ratio = marginal(problem, stop, view.shown).logpdf(w) - marginal(problem, seen, view.shown).logpdf(w)
         assert drawn.max() > 0.2

@@ -181,3 +181,25 @@ def test_digits_kept_on_ill_conditioned_raw_inputs(blank, span, n, size, curve, 
     model = {"size": size, "alpha": 1e-12, "beta": sd**-2}
     found = blank.vary({"model": model, "data.points": np.column_stack([x, t])}).problem.history[n].mean
     assert_allclose(found, exact_mean(x.tolist(), t.tolist(), size, 1e-12, sd**-2), rtol=10.0**-digits)
+
+
+def test_spread_begins_far_apart_and_keeps_every_point():
+    points = [[x / 20, x % 3 / 10] for x in range(-20, 21)]
+    given, spread = (
+        Lecture.load("prml").vary({"data.points": points, "data.order": o}).problem for o in ("given", "spread")
+    )
+    assert spread.x[:3].tolist() == [1, -1, 0] and sorted(spread.x[3:5]) == [-0.5, 0.5]
+    assert sorted(zip(spread.x, spread.t, strict=True)) == list(zip(given.x, given.t, strict=True))
+    assert np.ptp(np.sign(np.diff(spread.x[8:16]))) == 2  # the rest do not sweep from one side to the other
+
+
+@pytest.mark.parametrize("points", [[], [[0.5, 0]], [[0.5, 0], [0.5, 1]]])
+def test_spread_takes_points_that_cannot_be_spread(points):
+    assert Lecture.load("prml").vary({"data.points": points, "data.order": "spread"}).problem.n == len(points)
+
+
+@pytest.mark.parametrize(("step", "order", "suggested"), [(1, None, True), (7, None, False), (1, "given", False)])
+def test_spread_is_suggested_for_a_sorted_file_that_states_no_order(desk, step, order, suggested):
+    (desk / "rows.csv").write_text("".join(f"{k * step % 20},{k % 3}\n" for k in range(20)))
+    problem = Lecture.load("prml").with_data("rows.csv").vary({"data.order": order}).problem
+    assert any('data.order = "spread"' in message for message in problem.messages) == suggested

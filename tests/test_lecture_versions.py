@@ -50,13 +50,20 @@ def test_stored_files_keep_their_numbers_in_every_scene_and_variant(name):
         assert_allclose(found, expected, rtol=1e-12, atol=1e-13)
 
 
-@pytest.mark.parametrize("name", [name for name in NUMBERS if name.startswith("init-")])
+@pytest.mark.parametrize("name", [name for name in NUMBERS if name.startswith("init-") and name != "init-prml.toml"])
 def test_a_file_that_means_the_same_in_both_formats_draws_no_remark_and_plays_as_its_preset(name):
     stored, preset = Lecture.load(STORED / name), Lecture.load(name.removeprefix("init-").removesuffix(".toml"))
     assert not [message for problem in problems(stored) for message in problem.messages]
     for old, new in zip(problems(stored), problems(preset), strict=True):
         assert old.history[-1].rows.tolist() == new.history[-1].rows.tolist()
         assert (old.x_range, old.truth, old.settings.view) == (new.x_range, new.truth, new.settings.view)
+
+
+def test_a_stored_list_of_scenes_and_its_seed_outlast_the_presets():
+    stored = Lecture.load(STORED / "init-prml.toml")
+    assert [name for name, _ in stored.scenes] == ["title", "update", "predictive", "proof", "recap"]
+    assert {problem.settings.seed for problem in problems(stored)} == {616}
+    assert not [message for problem in problems(stored) for message in problem.messages]
 
 
 @pytest.mark.parametrize(

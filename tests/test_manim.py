@@ -32,7 +32,8 @@ def scratch(tmp_path, monkeypatch):
 @pytest.mark.parametrize("changes", [{}, {"model.basis": "gaussian", "model.size": 4, "pacing.hold": 0.3}], ids=str)
 @pytest.mark.parametrize("name", names(SCENES, ".py"))
 def test_manim_draws_the_same_frames_and_none_of_the_films(name, changes):
-    lecture = Lecture.load("prml").vary({"data.n": 3, "pacing.slow": 1, "pacing.speed": 3} | changes)
+    Path("once.toml").write_text("version = 2\nseed = 613")  # prml has two of `predictive`
+    lecture = Lecture.load("once.toml").vary({"data.n": 3, "pacing.slow": 1, "pacing.speed": 3} | changes)
     scene_class = getattr(import_module(f"seqbayes.scenes.{name}"), name.capitalize())
     film, frames = filmed(lecture.only(name))
     assert difference(frames_of(scene_class, lecture=lecture), frames) == 0

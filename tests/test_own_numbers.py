@@ -166,7 +166,7 @@ def test_the_starter_lecture_on_her_file_is_hers_in_every_scene(cli, cars, way):
     cli("init", *(CARS if way == "init --data" else []))
     lecture = uncomment_the_file() if way == "uncommented" else Lecture.load()
     lecture = lecture.with_data("cars.csv", "speed", "dist") if way == "--data" else lecture
-    assert len(lecture.scenes) == 5
+    assert len(lecture.scenes) == 6
     for _, problem in lecture.scenes:
         assert report(problem) == report(cars.problem)
         assert (problem.truth, problem.messages) == (None, cars.problem.messages)

@@ -118,10 +118,10 @@ def test_a_subclass_has_the_same_frames_both_ways_and_only_its_own_beats_are_slo
     assert difference(ours, plain_frames(lecture=Lecture.load().vary(SHORT))) == 0
     ids = [beat.id for beat in film.beats]
     aside = ids.index("update.aside")
-    assert by_manim(film) == ["update.prior", "update.samples", *ids[aside : aside + 2]]
+    assert by_manim(film) == ["update.prior", "update.ellipse", *ids[aside : aside + 2]]
     ends = np.cumsum([beat.frames for beat in film.beats]) - 1
     green = [beat for beat, end in zip(ids, ends, strict=True) if ours[end][90, 160].tolist() == [0, 255, 0, 255]]
-    assert green == ["update.prior"] and film.beat("samples").starts_slide
+    assert green == ["update.prior"] and film.beat("ellipse").starts_slide
 
 
 def test_a_subclass_has_its_parents_settings_and_variants(own):

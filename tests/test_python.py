@@ -94,7 +94,8 @@ def check_pointing(_):
             yellow.append(((weights[..., :2].min(axis=2) > 190) & (weights[..., 2] < 150)).sum())
     slides = [beat.id for beat in mine if beat.starts_slide]
     assert len(yellow) == len(slides)
-    assert [slide for slide, count in zip(slides, yellow, strict=True) if count > 200] == ["update.posterior-1"]
+    later = list(zip(slides, yellow, strict=True))[slides.index("update.posterior-1") :]  # before, the line is yellow
+    assert [slide for slide, count in later if count > 200] == ["update.posterior-1"]
 
 
 def check_stock_scene(_):

@@ -29,10 +29,10 @@ def captions(film):
     return " ".join(beat.caption for beat in film.beats)
 
 
-def test_the_default_lecture_is_four_to_five_minutes_and_about_25_slides():
+def test_the_default_lecture_is_about_twelve_minutes_and_sixty_slides():
     default = film()
-    assert 240 <= seconds(default) <= 300
-    assert 20 <= sum(beat.starts_slide for beat in default.beats) < 30
+    assert 660 <= seconds(default) <= 810
+    assert 50 <= sum(beat.starts_slide for beat in default.beats) < 70
     assert all(beat.notes for beat in default.beats if beat.starts_slide)
 
 
@@ -126,3 +126,27 @@ def test_ticks_are_round(low, high, expected):
 def test_a_short_span_of_dates_is_ticked_on_the_first_of_a_month():
     ticks = date_axis(2023.0, 2023.5, across(Box(0, 0, 1200, 1))).ticks
     assert [round((tick.value - 2023) * 365) for tick in ticks] == [0, 31, 59, 90, 120, 151, 181]
+
+
+def test_the_wrong_model_is_sliced_where_its_ribbon_misses_the_truth():
+    (data,) = (v for v in film("wrong-model").beat("predictive.slice").cast(-1) if isinstance(v, DataSpace))
+    upper, lower = data.prediction.edges(data.cursor, 2)[:, 0]
+    assert not lower < np.sin(2 * np.pi * data.cursor) < upper
+
+
+def test_compared_columns_share_one_scale_for_both_weights():
+    for beat in film("order").beats[1:]:
+        gains = [np.abs(v.panel.gain) for v in beat.cast(-1) if isinstance(v, WeightSpace)]
+        assert len(gains) == 2 and np.ptp(gains) < 1e-9 * np.max(gains)
+
+
+def test_a_prior_never_has_the_posteriors_colour():
+    views = [v for beat in film().beats for v in beat.cast(-1) if isinstance(v, DataSpace) and v.samples_shown]
+    priors = [view for view in views if not view.x.size]
+    assert len(priors) > 8 and all(view.color == view.panel.look.prior for view in priors)
+
+
+def test_the_recap_shows_points_and_has_room_for_a_caption():
+    cast = film(scene="recap", data__order="sorted", captions__recap__summary="Wide " * 20).beats[0].cast(-1)
+    assert next(v for v in cast if isinstance(v, DataSpace)).x.size > 1
+    assert max(visual.bounds.bottom for visual in cast[1:-1]) < cast[-1].bounds.top

@@ -125,8 +125,8 @@ def test_it_has_the_manifests_frames_at_a_constant_rate_and_a_chapter_for_each_s
         ]
     assert [time for time, _ in frames] == [Fraction(n, SMALL.fps) for n in range(starts[-1])]
     assert all(frames[start][1] for start in starts[:-1])
-    half = Fraction(starts[-1], 2 * SMALL.fps)
-    assert chapters == [(0, half, beats[0].chapter), (half, 2 * half, beats[0].chapter)]
+    second, end = (Fraction(starts[k], SMALL.fps) for k in ([beat.id for beat in beats].index("update2.open"), -1))
+    assert chapters == [(0, second, beats[0].chapter), (second, end, beats[0].chapter)]
 
 
 def test_a_beat_alone_equals_the_same_beat_in_the_film(rendered):

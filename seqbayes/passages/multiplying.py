@@ -98,6 +98,7 @@ def _marked(scene: LectureScene, spaces: TwoSpaces, dots: Array) -> list[Mobject
     down = np.sort(data.down(curves), axis=0)
     inside = (down[0] > data.box.top + 22) & (down[-1] < data.box.bottom - 22)
     clear = np.abs(data.across(grid) - data.across(scene.problem.x[0])) > 40
+    clear &= data.across(grid) > data.box.left + data.box.width / 2 * bool(data.y.note)  # clear of the axis's note
     room = np.diff(down, axis=0).min(axis=0) * (inside & clear)
     at, places = 10 + int(np.argmax(room[10:-10])), np.pad(dots, ((0, 0), (0, 1)))[:, :2]
     sides = [(0.4, -1.0), (0.4, -1.0), (-0.4, 1.0)] if dots.shape[1] == 2 else [(0.0, -1.0)] * 3

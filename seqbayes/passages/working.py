@@ -57,7 +57,7 @@ def work_the_update(scene: LectureScene, spaces: TwoSpaces, arrival: Arrival) ->
     detour = Detour(scene, panels, FadeOut(weights.samples, data.samples), data.show_noise(0))
     given = n and (
         f"m0 = {n.m0.word('prior')} & S0 ^-1 =.b {n.precision0.word('prior')} &.b "
-        f"new =.c {n.phi.word('likelihood')} &.c t_new =.d {n.t.word('likelihood')}.t"
+        f"new =.c {n.phi.word('likelihood')} &.c t_new =.d {n.t.word('likelihood')}"
     )
     if given:
         line(given, None, 3.1, weights.outline)
@@ -66,14 +66,14 @@ def work_the_update(scene: LectureScene, spaces: TwoSpaces, arrival: Arrival) ->
     line(
         "S1 ^-1.a = S0 ^-1.b + beta new.a new.b ^T",
         n
-        and f"// =.b {n.precision0.word('prior')} +.b {n.beta.word('likelihood')} {n.phi.word('likelihood')}.a "
-        f"{n.phi.word('likelihood', row=True)}.b =.c {n.precision1.word('posterior')}",
+        and f"// =.b {n.precision0.word('prior')} +.b {n.beta.word('likelihood')} {n.phi.word('likelihood')} "
+        f"{n.phi.word('likelihood', row=True)} =.c {n.precision1.word('posterior')}",
         2.1,
         weights.band,
     )
     scene.beat("invert", **board.names)
     inverse = (
-        f"{n.precision1.word('posterior')}.a ^-1 =.b {n.covariance1.word('posterior')}"
+        f"{n.precision1.word('posterior')} ^-1 =.b {n.covariance1.word('posterior')}"
         if n
         else "( S0 ^-1.b + beta new.a new.b ^T ) ^-1"
     )
@@ -88,7 +88,7 @@ def work_the_update(scene: LectureScene, spaces: TwoSpaces, arrival: Arrival) ->
     scene.play(FadeIn(*spaces.probes), run_time=0.5)
     scene.play(FadeIn(arrow(data.panel, (x, guess), (x, t), board.names["surprise"], "likelihood", side)), run_time=0.5)
     numbers = (
-        n and f"=.b {n.t.word('likelihood')}.t -.b {_factor(n.guess.word('prior'))} =.c {n.surprise.word('likelihood')}"
+        n and f"=.b {n.t.word('likelihood')} -.b {_factor(n.guess.word('prior'))} =.c {n.surprise.word('likelihood')}"
     )
     line("surprise = t_new - m0 ^T new", numbers, -0.6, None)
 
@@ -97,7 +97,7 @@ def work_the_update(scene: LectureScene, spaces: TwoSpaces, arrival: Arrival) ->
         "m1 = m0 + beta S1 new surprise",
         n
         and f"// =.b {n.m0.word('prior')} +.b {n.beta.word('likelihood')} {n.covariance1.word('posterior')} "
-        f"{n.phi.word('likelihood')}.a ( {n.surprise.word('likelihood')}.e ) =.c {n.m1.word('posterior')}.m",
+        f"{n.phi.word('likelihood')} ( {n.surprise.word('likelihood')} ) =.c {n.m1.word('posterior')}",
         -1.3,
         None,
     )
@@ -134,21 +134,20 @@ def work_the_prediction(scene: LectureScene, plots: PredictionPlots, role: str) 
     scene.beat("centre", **board.names)
     data.move_probe(step.before.mean).at_once()
     scene.play(FadeIn(board.remark("mean", 2.2, 32), data.probe), run_time=0.6)
-    numbers = n and f"=.b {n.m.word('prior', row=True)} {n.phi.word()} =.c {n.mean.word('prior')}.m"
+    numbers = n and f"=.b {n.m.word('prior', row=True)} {n.phi.word()} =.c {n.mean.word('prior')}"
     _line(scene, board, "mu0 = m0 ^T phi", numbers, 1.65, None)
 
     scene.beat("spread", **board.names)
     scene.play(FadeIn(board.remark("doubt-squared", 0.75, 32)), run_time=0.3)
     numbers = n and (
-        f"=.b {n.phi.word(row=True)}.l {n.covariance.word('prior')} {n.phi.word()}.r "
-        f"=.c {n.doubt_squared.word('prior')}.d"
+        f"=.b {n.phi.word(row=True)} {n.covariance.word('prior')} {n.phi.word()} =.c {n.doubt_squared.word('prior')}"
     )
     _line(scene, board, "var_y = phi.l ^T S0 phi.r", numbers, 0.1, None)
 
     scene.beat("sum", **board.names)
     scene.play(FadeIn(board.remark("variance", -0.75, 32)), run_time=0.3)
     numbers = (
-        n and f"=.b {n.noise.word('likelihood')} +.b {n.doubt_squared.word('prior')} =.c {n.variance.word('prior')}.v"
+        n and f"=.b {n.noise.word('likelihood')} +.b {n.doubt_squared.word('prior')} =.c {n.variance.word('prior')}"
     )
     _line(scene, board, "var0 = noise + phi.l ^T S0 phi.r", numbers, -1.35, data.bell)
     if n:

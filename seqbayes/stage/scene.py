@@ -164,7 +164,7 @@ class LectureScene(Scene):
     def dissolve(self, step: str, first: Mobject, heirs: Sequence[LectureMobject[Any]] = ()) -> None:
         """Begin the first beat on the last picture of the scene before, if any, and let that give way to `first`."""
         left_over, handovers = self._inherit(step, heirs)
-        self.add(first if left_over is None else left_over, *(change.mobject for change in handovers))
+        self.add(*(change.mobject for change in handovers), first if left_over is None else left_over)
         self.beat(step)
         if left_over is not None:
             self.play(FadeOut(left_over), run_time=0.5)

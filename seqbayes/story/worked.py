@@ -110,7 +110,7 @@ def _updates(problem: Problem, seen: int) -> Iterator[WorkedUpdate]:
         off = np.append(
             (covariance1.value - after.covariance) / np.outer(after.sd, after.sd), (m1.value - after.mean) / after.sd
         )
-        if np.abs(off).max() < _TOLERANCE:
+        if np.abs(off).max() < _TOLERANCE and np.diag(precision0.value).all():
             yield WorkedUpdate(m0, precision0, phi, t, beta, precision1, covariance1, guess, surprise, m1)
 
 

@@ -94,11 +94,12 @@ def formula(
     look: Look, symbols: Mapping[str, Symbol], source: str, x: float, y: float, size: float, anchor: float = 0.0
 ) -> Formula:
     """With its first baseline at y; `anchor` is the share of its first row's width that lies before x."""
-    every = [name for name in source.split() if name != "//"]
+    labelled = " ".join(f"{name}.{k}" if name[0] == "[" else name for k, name in enumerate(source.split()))
+    every = [name for name in labelled.split() if name != "//"]
     assert len(set(every)) == len(every), f"equal words need labels: {source}"
     symbols = {**symbols, **{found[0]: _numbers(*found.groups()) for found in map(_parsed, every) if found[1]}}
     terms: list[Term] = []
-    for row in source.split(" // "):
+    for row in labelled.split(" // "):
         names = row.split()
         lettering = typeset(f"$display({_markup(names, symbols)})$")
         if terms:
