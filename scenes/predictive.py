@@ -182,6 +182,9 @@ class Predictive(LectureScene):
         history, grid = self.problem.history, self.variance.panel.grid
         if findings.sinking(self.problem, history[arrival.seen], history[arrival.stop], grid) < findings.VISIBLE:
             return "slight"
+        drops = np.subtract(*(self.model.variance(history[n], grid) for n in arrival[:2]))
+        if arrival.seen and drops.max() < 0.04 * self.variance.panel.y.span:
+            return "little"
         if arrival.pace == "batch":
             return "batch"
         if (
@@ -206,6 +209,10 @@ class Predictive(LectureScene):
         x = np.linspace(*plots.sweep, 200)[12:-12]
         variances, stated = self.model.variance(final, x), self.settings.view.slice_at
         interest = findings.misses(self.problem, x) if findings.blame(self.problem) else variances
+        clear = np.abs(x[:, None] - self.problem.x[:500]).min(axis=1, initial=np.inf) > 0.025 * np.ptp(
+            x
+        )  # of the points
+        interest = np.where(clear | ~clear.any(), interest, 0)
         stop = float(
             plots.as_shown(x[np.argmax(interest)]) if stated is None else np.clip(stated, *variance.panel.x.range)
         )

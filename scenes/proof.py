@@ -19,6 +19,8 @@ from seqbayes.stage.scene import LectureScene
 from seqbayes.story import findings
 from seqbayes.story.step import telling_step
 from seqbayes.visuals.group import Group, group
+from seqbayes.wording.phrase import decimals
+from seqbayes_core import Prediction
 
 COST = "u.1 ^T.1 S0 ^-1 u.2"
 ASSUMPTIONS = ("assumed-noise", "assumed-prior", "assumed-basis")
@@ -117,7 +119,10 @@ class Proof(LectureScene):
     def across_the_band(self) -> list[Mobject]:
         """An arrow along φ at the new observation, and what that is short for."""
         panel, centre, phi = self.shadow.panel, self.step.before.mean, self.model.features(self.step.x)[0]
-        tip, name = centre + 0.36 * panel.x.span * phi / np.linalg.norm(phi), self.words.symbols["new"].phrase
+        tip, name = (
+            centre + 0.3 * panel.x.span * phi / np.linalg.norm(phi),
+            self.words("along", name=self.words.symbols["new"].phrase),
+        )
         meaning = Blackboard(self, self.layout.safe).line("new = phi_at_new", 3.22, 34)
         return [arrow(panel, centre, tip, name, "likelihood"), meaning]
 
@@ -128,7 +133,11 @@ class Proof(LectureScene):
         self.play(FadeIn(shadow.ruler, shadow.reading, self.data.cursor, self.data.doubt), self.dressing.say(None))
         self.play(self.variance.gap.animate.set_opacity(0.55), FadeIn(self.variance.gap_at_cursor), run_time=0.6)
         plots.go(*sorted(plots.sweep, key=lambda x: -abs(x - step.x)), run_time=3.0)
-        plots.go(plots.cut if shadow.heights else step.x, run_time=1.0)
+        x = plots.cut if shadow.heights else step.x
+        old, new = (float(Prediction(self.model, belief).doubt(x)[0]) for belief in (step.before, step.after))
+        if new < (1 - findings.VISIBLE) * old:
+            self.beat("fall", old=decimals(old, old, 3), now=decimals(new, old, 3))
+        plots.go(x, run_time=1.0)
         if self.case == "one":
             return
         untouched, beyond = step.untouched(self.variance.panel.grid), None
@@ -223,10 +232,11 @@ class Proof(LectureScene):
         board = Blackboard(self, middle)
         claim = board.line(CLAIM, 0.6, 76, "centre")
         board.write(claim)
-        number = self.words("theorem-numbered" if self.settings.notation.equation_numbers else "theorem")
-        name = self.paragraph(number, middle._replace(top=270, bottom=330), 40, "muted")
+        words = [board.remark("theorem", 1.65, 40, "centre", "text")]
+        if self.settings.notation.equation_numbers:
+            words.append(board.remark("source", -2.4, 30, "centre"))
         key = LectureMobject(self.key_over(left))
-        self.play(FadeIn(board.frame(claim, role="text", margin=0.21), name, key), run_time=0.6)
+        self.play(FadeIn(board.frame(claim, role="text", margin=0.21), *words, key), run_time=0.6)
         self.wait(2.0)
 
     def list_the_assumptions(self) -> None:

@@ -255,7 +255,7 @@ CLAIMS = {
     "arrives, beyond these axes": lambda s: not s.shows_newest(),
     "is a band|favours the weights|the track": Shot.shows_crest,
     "peaks at weights that lie beyond": lambda s: not s.shows_crest(),
-    "one for each dot.$|Each dot shows|each thin": lambda s: s.samples_in_view() > 0,
+    "each dot is one|Each dot shows|each thin": lambda s: s.samples_in_view() > 0,
     "Few or none": lambda s: s.samples_in_view() < 0.1,
     "a cross in weight space": lambda s: s.shows_truth() and s.least_error() < 1e-6,
     "Its weights lie beyond": lambda s: not s.shows_truth(),
@@ -273,6 +273,18 @@ CLAIMS = {
     "several at once|Their bands|More and more points": lambda s: s.n - s.on_screen(DataSpace).settled > 1,
     "Posterior mean": Shot.answer_is_right,
     "narrows the ribbon|variance sinks|press it down": lambda s: s.sinking() > 0.01,
+    "sinks only a little": lambda s: (
+        0
+        < (s.book.variance(s.on_screen(DataSpace).settled, s.range) - s.book.variance(s.n, s.range)).max()
+        < 0.05 * s.on_screen(VariancePlot).panel.y.span
+    ),
+    "doubt falls from": lambda s: (
+        [s.says("from {} to"), s.says(r"\d to {}")]
+        == pytest.approx(
+            [s.book.heights(n, s.on_screen(DataSpace).cursor)[1].item() ** 0.5 for n in (s.step.n, s.step.n + 1)],
+            abs=0.006 * s.says("from {} to"),
+        )
+    ),
     "barely sinks": lambda s: s.sinking() < 0.03,
     "did not expect": lambda s: s.newest()[0] > 3,
     "mean jumps": lambda s: s.newest()[1] > 0.4,
@@ -307,7 +319,7 @@ CLAIMS = {
     "squeezes it across": lambda s: s.step.hypothetical or (s.shows_new_band() and s.gaps()[2] > 0.03),
     "only slightly": lambda s: s.shows_new_band() and s.gaps()[2] < 0.05,
     "Its band lies beyond": lambda s: not s.shows_new_band(),
-    "touching points: ": Shot.uncorrelated_there,
+    "touching dots: ": Shot.uncorrelated_there,
     "with samples of the posterior": lambda s: s.problem.settings.view.curves,
     "nearly agree|much alike": lambda s: (s.distance(s.n) < (1.01, 1.26)).all(),
     "have outvoted": lambda s: (s.distance(0) > (0.99, 1.24)).any(),

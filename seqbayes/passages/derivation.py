@@ -167,14 +167,15 @@ class Derivation:
         self.play(matrices.assemble(copies=line.terms(PRECISION)), run_time=1.4)
         self.squeeze()
 
-        self.beat("mean")
+        self.beat("linear")
         self.play(FadeOut(line, *marked), run_time=0.3)
         self.play(matrices.rewrite(board.line(PRECISION, -0.65, 44)), run_time=0.6)
         self.play(FadeIn(*(marked := [board.underline(unfolded, part) for part in once])))
         means = board.line("S1 ^-1.a m1 = S0 ^-1 m0 + beta new t_new", -1.55, 40), board.line(MEAN, -2.25, 40)
-        for each in means:
-            board.write(each)
-            self.wait(1.5)
+        board.write(means[0])
+        self.beat("mean")
+        board.write(means[1])
+        self.wait(2.5)
 
         self.beat("invert", slide=True)
         self.play(FadeOut(unfolded, *means, *marked), run_time=0.3)
@@ -335,7 +336,7 @@ class Derivation:
             variance.gap.animate.set_opacity(0.55),
             run_time=0.4,
         )
-        plots.go(*reversed(plots.sweep))
+        plots.go(*reversed(plots.sweep), plots.cut, run_time=1.6)
 
         self.beat("covariance", slide=True)
         self.play(FadeIn(board.brace(line, FACTOR, "= cov", over=True, gap=0.19)), run_time=0.6)

@@ -145,9 +145,7 @@ class Introduction:
             parts.append("S0 =.a " + " =.b ".join(sides))
         dot = [tag(panel, centre, names["m0"], "text", (0, 0))] * (visible and len(shown) == 2)
         header = self.dressing.state(" & ".join(parts), 0) if parts else self.dressing.say(None)
-        self.play(
-            header, FadeIn(self.dressing.count), *map(FadeIn, dot + self.dressing.constants[1:] * (alpha is None))
-        )
+        self.play(header, *map(FadeIn, dot + self.dressing.constants[1:] * (alpha is None)))
         self.wait(2.0)
         scene.until_next_beat(*dot)
 
@@ -166,7 +164,14 @@ class Introduction:
         )
         self.beat("across", values=numbers(phi))
         length = min(1.0, 0.33 * panel.x.span / np.linalg.norm(phi))
-        end = start + phi * (length if length * panel.gain[0] > 90 else 0.25 * panel.x.span / np.linalg.norm(phi))
-        self.play(FadeIn(phi_arrow := arrow(panel, start, end, self.words.symbols["phi"].phrase, "text")))
+        length = length if length * panel.gain[0] > 90 else 0.25 * panel.x.span / np.linalg.norm(phi)
+        name = self.words.symbols["phi"].phrase
+        self.play(
+            FadeIn(
+                phi_arrow := arrow(
+                    panel, start, start + length * phi, name if length == 1 else self.words("along", name=name), "text"
+                )
+            )
+        )
         self.wait(1.5)
         scene.until_next_beat(phi_arrow)

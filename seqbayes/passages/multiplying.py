@@ -101,7 +101,9 @@ def _marked(scene: LectureScene, spaces: TwoSpaces, dots: Array) -> list[Mobject
     clear &= data.across(grid) > data.box.left + data.box.width / 2 * bool(data.y.note)  # clear of the axis's note
     room = np.diff(down, axis=0).min(axis=0) * (inside & clear)
     at, places = 10 + int(np.argmax(room[10:-10])), np.pad(dots, ((0, 0), (0, 1)))[:, :2]
-    sides = [(0.4, -1.0), (0.4, -1.0), (-0.4, 1.0)] if dots.shape[1] == 2 else [(0.0, -1.0)] * 3
+    outward = (places[1:] - places[0]) * weights.panel.gain
+    outward /= np.linalg.norm(outward, axis=1, keepdims=True)
+    sides = np.vstack([-outward.sum(axis=0) if dots.shape[1] == 2 else (0, -1), outward]).tolist()
     marks: list[Mobject] = [
         figure(data.line(grid, curves, color, 3.5), *weights.dots(weights.panel.points(*places.T), 8.0, color))
     ]

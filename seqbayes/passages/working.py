@@ -45,7 +45,8 @@ def work_the_update(scene: LectureScene, spaces: TwoSpaces, arrival: Arrival) ->
     close = scene.plotter.weight_space(
         upper, needed=[near, extent(before, spaces.shown, 0.2), extent(after, spaces.shown, 1.5)]
     )
-    heights = axis(*padded(np.array([guess, t, t - noise, t + noise]), 0.15), up(lower))
+    reach = np.clip(1.5 * abs(t - guess), 0.3 * noise, noise)
+    heights = axis(*padded(np.array([guess, t - reach, t + reach]), 0.25), up(lower))
     board = Blackboard(scene, area, arrival.seen)
     case = "symbols" if n is None else "scaled" if problem.standardized else ""
 
@@ -84,7 +85,7 @@ def work_the_update(scene: LectureScene, spaces: TwoSpaces, arrival: Arrival) ->
     old = figure(
         data.panel.line(data.panel.grid, scene.model.curve(before.mean, data.panel.grid), scene.look.prior, 2.5, DASHED)
     )
-    side = (1 if x < np.mean(data.panel.x.range) else -1, 0)
+    side = (1 if x < np.mean(data.panel.x.range) else -1, 0.7 * float(np.sign(guess - t)))
     scene.play(FadeIn(*spaces.probes), run_time=0.5)
     scene.play(FadeIn(arrow(data.panel, (x, guess), (x, t), board.names["surprise"], "likelihood", side)), run_time=0.5)
     numbers = (
@@ -145,7 +146,7 @@ def work_the_prediction(scene: LectureScene, plots: PredictionPlots, role: str) 
     _line(scene, board, "var_y = phi.l ^T S0 phi.r", numbers, 0.1, None)
 
     scene.beat("sum", **board.names)
-    scene.play(FadeIn(board.remark("variance", -0.75, 32)), run_time=0.3)
+    scene.play(FadeIn(board.remark("whole-variance", -0.75, 32)), run_time=0.3)
     numbers = (
         n and f"=.b {n.noise.word('likelihood')} +.b {n.doubt_squared.word('prior')} =.c {n.variance.word('prior')}"
     )

@@ -84,7 +84,7 @@ class Blackboard:
         """Under or `over` part of a line. It `says` prose, or the rest of a formula: "= A", ">= 0"."""
         box, side = line.formula.box(part), -1 if over else 1
         edge = (box.top if over else box.bottom) + side * round(UNIT * gap)
-        y = edge - DEPTH - 16 if over else edge + DEPTH + 40
+        y = edge - DEPTH - 21 if over else edge + DEPTH + 40
         if isinstance(says, str):
             name: Visual = replace(self._formula(says.removeprefix("= "), box.middle, y, 40, CENTRE), source="")
             source = f"{part} {says}"

@@ -95,7 +95,7 @@ class TwoSpaces:
         fixed = self._problem.settings.view.weight_range
         return (
             panel
-            if not fixed and needs_reframing(self.weights.panel, panel, must, 0.55 if seen < stop else 0.7)
+            if not fixed and needs_reframing(self.weights.panel, panel, must, 0.62 if seen < stop else 0.7)
             else None
         )
 

@@ -118,7 +118,7 @@ def _predictions(problem: Problem, n: int, x: float) -> Iterator[WorkedPredictio
     belief, features, beta = problem.history[n], problem.model.features(x)[0], problem.model.beta
     true = float(belief.predictive_variance(features, beta)[0])
     for digits in _DIGITS:
-        fine, places = _places(true**0.5, digits), _places(true, digits)
+        fine, places = _places(true**0.5, digits), _places(true, digits + 1)
         m, covariance, phi = _rounded(belief.mean, fine), _to(belief.covariance, digits), _to(features, digits + 1)
         mean, noise = _rounded(m.value @ phi.value, fine), _rounded(1 / beta, places)
         squared = _rounded(phi.value @ covariance.value @ phi.value, places)

@@ -227,15 +227,19 @@ class ShadowPlot(BeliefView):
             for value in (1, extra, 1 + extra)
         )
         sum_ = one.colored("prior") + " + " + more.colored("likelihood") + " = " + total.colored("posterior")
-        yield from self._over_the_panel(self.names.cost + sum_)
+        yield from self._over_the_panel(self.names.cost, sum_)
 
     def _reading(self) -> Iterator[Mark]:
         old, new = (float(Prediction(self.model, b).doubt(self.cursor)[0]) for b in (self.reference, self.belief))
         words = decimals(new, old, 3).colored("posterior" if self.color != self.panel.look.prior else "prior")
         if self.ghost is not None:
             words = decimals(old, old, 3).colored("prior") + Phrase.math("space -> space", "→") + words
-        yield from self._over_the_panel(self.names.reading + words)
+        yield from self._over_the_panel(self.names.reading, words)
 
-    def _over_the_panel(self, words: Phrase) -> Iterator[Mark]:
+    def _over_the_panel(self, name: Phrase, numbers: Phrase) -> Iterator[Mark]:
+        """Long numbers go without their name, to leave room for the panel's title."""
         box = self.panel.box
-        yield from label(self.panel.look, words, box.right, box.top - TITLE, 30.0, RIGHT).marks
+        named, bare = (
+            label(self.panel.look, w, box.right, box.top - TITLE, 30.0, RIGHT) for w in (name + numbers, numbers)
+        )
+        yield from (named if named.width < box.width - 220 else bare).marks
