@@ -10,10 +10,14 @@ from seqbayes.export import gif
 GALLERY = Path(__file__).with_name("gallery")
 MANY = {"model.basis": "gaussian", "data.truth": "sine", "theme": "light"}
 PICTURES: dict[str, tuple[str, str, dict[str, object]]] = {
-    "update": ("prml", "update.posterior-2", {}),
+    "question": ("prml", "question.wonder", {}),
+    "update": ("prml", "update.rescale", {}),
+    "update-numbers": ("prml", "update.mean", {}),
     "update-many": ("prml", "update.observe-5", MANY),
-    "predictive": ("prml", "predictive.observe-4", {}),
-    "proof": ("prml", "proof.equality", {}),
+    "predictive": ("prml", "predictive.variance", {}),
+    "predictive-short": ("prml", "predictive2.observe-2", {}),
+    "proof": ("prml", "proof.fall", {}),
+    "derivation": ("prml", "proof.equality", {}),
     "overview": ("six-points", "overview.end", {}),
     "compare": ("priors", "compare.observe-2", {"language": "ja"}),
     "title": ("prml", "title.open", {}),
@@ -26,17 +30,30 @@ PICTURES: dict[str, tuple[str, str, dict[str, object]]] = {
     "outlier": ("outlier", "predictive.observe-5", {}),
     "wrong-model": ("wrong-model", "predictive.end", {}),
 }
+EXCERPT = """
+from seqbayes.scenes.proof import Proof
+
+class Excerpt(Proof):
+    thinking = 0.0
+
+    def beat(self, step, number=None, /, **words):
+        if step in ("recall", "observe", "slide", "inside", "shadows", "graze"):
+            super().beat(step, number, **words)
+        else:
+            self.next_section(step, skip_animations=True)
+"""
 
 
 def main() -> None:
     GALLERY.mkdir(exist_ok=True)
     for name, (preset, beat, changes) in PICTURES.items():
         still(Lecture.load(preset).vary(changes), beat, quality="m").save(GALLERY / f"{name}.webp", quality=88)
-    gif.LIMIT = 4_800_000  # so that the whole gallery stays under 6 MB
-    short = {"pacing.slow": 0, "pacing.brisk": 3, "pacing.hold": 0.4, "pacing.speed": 1.5, "view.curves": 40}
+    gif.LIMIT = 1_900_000
     with TemporaryDirectory() as folder:
-        render(Lecture.load("prml").only("update").vary(short), folder, to="gif", quality="m")
-        shutil.copy(Path(folder, "update.gif"), GALLERY)
+        Path(folder, "excerpt.py").write_text(EXCERPT, encoding="utf-8")
+        lecture = Lecture.load("prml").only(str(Path(folder, "excerpt.py")))
+        render(lecture.vary({"pacing.speed": 1.15}), Path(folder, "out"), to="gif", quality="m")
+        shutil.copy(Path(folder, "out", "proof.gif"), GALLERY / "shadow.gif")
 
 
 if __name__ == "__main__":

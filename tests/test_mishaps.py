@@ -147,7 +147,7 @@ REFUSED = {
     "observations": ("data.n = 100_001", b"", "data.n must be"),
     "weights": ("model.size = 65", b"", "1 to 64"),
     "curves": ("view.curves = 5_001", b"", "0 to 5,000"),
-    "an hour of pauses": ('pacing = { speed = 0.01, hold = 100 }\n[[scene]]\nname = "update"', b"", "limit is 60"),
+    "hours of pauses": ('pacing = { speed = 0.01, hold = 100 }\n[[scene]]\nname = "update"', b"", "limit is 180"),
     "an hour of observations": ("data.n = 100_000\npacing.slow = 100_000", b"", "pacing.slow"),
     "nan": ("model.alpha = nan", b"", "model.alpha must be"),
     "infinity": ("data.points = [[0, inf]]", b"", "data.points must be"),

@@ -17,6 +17,8 @@ FRAMES = {
     "posterior": ("prml", GAUSSIAN, "update.posterior-2"),
     "slice": ("prml", {}, "predictive.slice"),
     "proof": ("prml", {}, "proof.covariance"),
+    "shadows": ("prml", {}, "proof.fall"),
+    "numbers": ("prml", {}, "update.mean"),
     "compare": ("priors", {}, "compare.end"),
     "overview": ("six-points", {}, "overview.end"),
     "recap": ("prml", {"theme": "light"}, "recap.summary"),

@@ -6,7 +6,7 @@ from seqbayes.errors import LectureError
 from seqbayes.lecture.messages import unknown
 from seqbayes.story.beat import Beat, Quality
 
-LONGEST = 3600  # seconds
+LONGEST = 3 * 3600  # seconds
 
 
 @dataclass(frozen=True, eq=False)
