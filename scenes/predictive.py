@@ -112,10 +112,11 @@ class Predictive(LectureScene):
 
     def the_ribbon_at_once(self) -> None:
         self.beat("band", case="short", **self.ribbon_words)
-        self.plots.legend = self.plots.data_legend(truth=True)
-        self.play(
-            FadeIn(self.data.ribbon, self.data.truth, self.plots.legend), self.data.samples.animate.set_opacity(0.5)
-        )
+        plots, data = self.plots, self.data
+        self.play(FadeIn(data.ribbon, plots.legend), data.samples.animate.set_opacity(0.5))
+        if self.problem.truth:
+            self.beat("truth", case="again" * self.again)
+            self.play(FadeIn(data.truth), plots.legend.swap_for(plots.data_legend(truth=True).visual))
 
     def the_variance(self) -> None:
         plots, variance, short = self.plots, self.variance, self.options.short
@@ -133,7 +134,7 @@ class Predictive(LectureScene):
         if not self.options.short:
             self.beat("replay", slide=True)
             marks = data.cursor, data.doubt, variance.parts_at_cursor, shadow.ruler, shadow.reading
-            self.play(FadeOut(*marks), run_time=0.4)
+            self.play(FadeOut(*marks), self.dressing.say("law-short"), run_time=0.4)
             usual = replace(data.panel, y=self.plotter.data_space(data.panel.box, also=[self.first_ribbon()]).panel.y)
             zooms = data.zoom(usual), variance.zoom(plots.variance_view(0)), self.follow(0)
             self.play(*zooms, run_time=0.9)

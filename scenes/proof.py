@@ -193,7 +193,7 @@ class Proof(LectureScene):
 
         self.beat("assumptions")
         self.list_the_assumptions()
-        self.beat("unless")
+        self.beat("unless", case="fitted" * self.problem.noise_estimated)
         self.wait(3.0)
 
     def by_how_much(self) -> None:

@@ -1,11 +1,12 @@
 """The lecture in one frame: three pictures, each with its formulas and its moral."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from manim import FadeIn, Mobject
 
-from seqbayes.mobjects import DataMobject, WeightMobject
+from seqbayes.mobjects import DataMobject, Observe, WeightMobject
 from seqbayes.mobjects.shadow import ShadowMobject
 from seqbayes.paint.geometry import Box
 from seqbayes.passages.derivation import CLAIM, PRECISION, VARIANCE
@@ -31,7 +32,7 @@ class Recap(LectureScene):
         for (top, area, bottom), picture, (name, (laws, notes)) in zip(
             self.layout.cards(3), pictures, LESSONS.items(), strict=True
         ):
-            board = Blackboard(self, bottom, role="posterior" if name == "predictive" else "prior")
+            board = Blackboard(self, bottom)
             moral = self.paragraph(self.words(f"recap-{name}"), top, 36)
             remarks = (
                 board.remark(note, -2.15 - 0.34 * row - 0.14 * (row > 0), 30, "centre")
@@ -43,8 +44,16 @@ class Recap(LectureScene):
             self.play(FadeIn(*card), run_time=0.8)
             self.wait(5.0)
 
-    def the_update(self, area: Box) -> WeightMobject:
+    def the_update(self, area: Box) -> Mobject:
+        """With many weights, a band would say little about any two, so it is shown among two heights."""
         step, shown = self.step, self.plotter.shown
+        if step.before.size > 2:
+            plane = ShadowMobject(step, area)
+            plane.samples.set_opacity(0)
+            plane.band.set_opacity(1)
+            for change in (plane.show_outline(), Observe(plane), plane.fit(step.before, step.after, margin=0.45)):
+                change.at_once()
+            return plane
         near = np.clip(extent(step.before, shown, 1.3), *extent(step.after, shown, 8.0))
         weights = WeightMobject(step.problem, step.n + 1, area=area, covering=[extent(step.after, shown, 2.2), near])
         weights.samples.set_opacity(0)
@@ -55,7 +64,10 @@ class Recap(LectureScene):
     def the_prediction(self, area: Box) -> DataMobject:
         """The doubt stands in the ribbon, as a bar."""
         step = self.step
-        data = DataMobject(step.problem, step.n + 1, area=area, samples_shown=0.0, band_shown=1.0)
+        data = DataMobject(step.problem, step.n, area=area, samples_shown=0.0, band_shown=1.0)
+        data.visual = replace(data.visual, hypothetical=step.hypothetical)
+        data.recolor("prior").at_once()
+        data.drop(step.arrival).at_once()
         data.move_cursor(float(np.mean(data.panel.x.range) + step.x) / 2).at_once()
         data.doubt.set_opacity(1)
         return data

@@ -33,7 +33,9 @@ class Update(LectureScene):
         self.case = "many" if spaces.hidden else "one" if self.problem.prior.size == 1 else ""
         self.band_and_prior_shown = False
         self.detour: Detour | None = None
-        self.first_batch = next((arrival for arrival in self.arrivals if arrival.pace == "batch"), None)
+        batches = [arrival for arrival in self.arrivals if arrival.pace == "batch"]
+        # With hidden weights the bands are too wide, and depend on one another.
+        self.piled = batches[0] if batches and not (spaces.hidden or self.options.short) else None
         self.introduction = introduction = Introduction(self, spaces, self.case)
 
         introduction.a_dot_is_a_function()
@@ -66,7 +68,8 @@ class Update(LectureScene):
                 self.introduction.the_features(band)
                 multiply_at_three_dots(self, self.spaces)
         else:
-            self.beat("band", n, case=self.case if self.spaces.sees_band(band) else "outside", slide=True)
+            case = "wide" if self.spaces.misses_band(arrival) else self.case
+            self.beat("band", n, case=case if self.spaces.sees_band(band) else "outside", slide=True)
             self.show_band(arrival, run_time=1.2)
         self.beat("posterior", n, case=self.effect_of(n), slide=True)
         if n == 1:
@@ -149,12 +152,13 @@ class Update(LectureScene):
 
     def observe_briskly(self, arrival: Arrival) -> None:
         first_of_its_pace = next(a for a in self.arrivals if a.pace == arrival.pace) is arrival
-        piles = arrival is self.first_batch and not self.options.short
+        piles = arrival is self.piled
         if piles:
             self.beat("pile", case="" if arrival.stop - arrival.seen <= PILED else "some", slide=True, count=PILED)
         else:
             step = "observe" if arrival.pace == "brisk" else "batch"
-            self.beat(step, arrival.stop, case="asked" * self.was_asked_about(arrival), slide=first_of_its_pace)
+            case = "asked" if self.was_asked_about(arrival) else "wide" * self.spaces.misses_band(arrival)
+            self.beat(step, arrival.stop, case=case, slide=first_of_its_pace)
         if not arrival.seen:
             self.bring_the_rule()
         if arrival.seen > self.settings.pacing.slow:
@@ -176,8 +180,10 @@ class Update(LectureScene):
     def pile_up(self, arrival: Arrival) -> None:
         weights = self.weights
         self.play(weights.pile_up(arrival, PILED), self.rule.light("likelihood"), run_time=3.0)
-        self.beat("batch", arrival.stop)
-        self.play(weights.show_likelihood(arrival), weights.pile.animate.set_opacity(0.25), run_time=1.8)
+        self.beat("batch", arrival.stop, case="piled")
+        self.play(weights.show_likelihood(arrival), weights.pile.animate.set_opacity(0.18), run_time=1.8)
+        if closer := self.spaces.better_view(arrival.seen, arrival.stop, []):
+            self.spaces.zoom(closer)
         self.wait(1.0)
 
     def arrive(self, arrival: Arrival, run_time: float) -> None:
@@ -211,11 +217,8 @@ class Update(LectureScene):
         spaces, band = self.spaces, self.weights.likelihood(arrival)
         mean = self.problem.history[arrival.stop].mean[list(spaces.shown)]
         crest = [band.crest(mean)] if len(band.normals) == 1 and not spaces.hidden else []
-        pile = self.first_batch
-        if (
-            pile and arrival.seen <= pile.seen and not (spaces.hidden or self.options.short)
-        ):  # bands should look like bands
-            crest += spaces.bands_in(pile, PILED)
+        if self.piled and arrival.seen <= self.piled.seen:  # so that bands look like bands
+            crest += spaces.bands_in(self.piled, PILED)
         self.zoom(spaces.better_view(arrival.seen, arrival.stop, crest), arrival.seen)
 
     def zoom(self, panel: Panel | None, n: int) -> None:

@@ -142,7 +142,9 @@ class Shot:
 
     def says(self, pattern):
         """A number in the caption."""
-        text = re.search(pattern.format(r"([−-]?[\d.]+(?:×10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)?)"), self.beat.caption)[1].rstrip(".")
+        text = re.search(pattern.format(r"([−-]?[\d.]+(?:×10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+|e-?\d+)?)"), self.beat.caption)[1].rstrip(
+            "."
+        )
         return float(text.replace("×10", "e").translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")))
 
     def doubt_is_right(self):
@@ -270,10 +272,12 @@ CLAIMS = {
     "barely narrows": lambda s: s.narrowing() < 0.03,
     "The same x|One x": lambda s: np.ptp(s.problem.x[: s.n]) == 0,
     "pins down": lambda s: s.book.heights(s.n, s.problem.x[0])[1] < s.book.heights(0, s.problem.x[0])[1] / 2,
-    "several at once|Their bands|More and more points": lambda s: s.n - s.on_screen(DataSpace).settled > 1,
+    "several at once|Their bands|More points at once|More and more points": lambda s: (
+        s.n - s.on_screen(DataSpace).settled > 1
+    ),
     "Posterior mean": Shot.answer_is_right,
     "narrows the ribbon|variance sinks|press it down": lambda s: s.sinking() > 0.01,
-    "sinks only a little": lambda s: (
+    "teach little": lambda s: (
         0
         < (s.book.variance(s.on_screen(DataSpace).settled, s.range) - s.book.variance(s.n, s.range)).max()
         < 0.05 * s.on_screen(VariancePlot).panel.y.span
@@ -284,6 +288,12 @@ CLAIMS = {
             [s.book.heights(n, s.on_screen(DataSpace).cursor)[1].item() ** 0.5 for n in (s.step.n, s.step.n + 1)],
             abs=0.006 * s.says("from {} to"),
         )
+    ),
+    "wider than the plot": lambda s: (
+        (view := s.on_screen(WeightSpace)).band(
+            view.band.crest(view.belief.mean[list(view.shown)]) + np.array([0, view.panel.y.span / 2])
+        )
+        > np.exp(-0.5)
     ),
     "barely sinks": lambda s: s.sinking() < 0.03,
     "did not expect": lambda s: s.newest()[0] > 3,
@@ -307,10 +317,10 @@ CLAIMS = {
     "mean barely does": lambda s: s.gaps()[2] < 0.03,
     "far from where we expected|surprise from our opening": lambda s: s.off() > 1.9,
     "no great surprise": lambda s: s.off() < 2.1,
-    "fit about equally well": lambda s: s.misfit() < 2.1,
+    "Many are plausible": lambda s: s.misfit() < 2.1,
     "fit poorly": lambda s: s.misfit() > 1.9,
     "is our doubt about": Shot.doubt_is_right,
-    "the wider the ribbon": lambda s: variation(s.doubts()) > 0.01,
+    "the wider the ribbon|ribbon follows the reading": lambda s: variation(s.doubts()) > 0.01,
     "shadow hardly changes": lambda s: variation(s.doubts()) < 0.03,
     "pinches near": lambda s: (
         s.book.variance(s.n, s.on_screen(DataSpace).panel.grid).max()

@@ -115,19 +115,19 @@ def test_the_shadows_are_equal_where_the_rays_graze_the_touching_points(kind):
 
 
 @pytest.mark.parametrize("kind", ["line", "scaled", "bumps"])
-def test_the_bells_are_the_doubt_and_the_prediction(kind):
+def test_the_bells_are_the_doubt_and_the_prediction_with_one_area(kind):
     problem, film = film_of(kind)
     view = only(DataSpace, film.beat("predictive.noise").cast(-1))
     n, x, areas = view.x.size, view.cursor, []
     mean = problem.model.curve(moments(problem, n)[0], x)[0]
-    for role, noise in (("posterior", 0), ("text", problem.model.noise_variance)):
-        (bell,) = (shape.points for shape in shapes(view, Stroke, role) if len(shape.points) == 69)
+    bells = [shape.points for shape in shapes(view, Stroke, "posterior") if len(shape.points) == 69]
+    for bell, noise in zip(bells, (0, problem.model.noise_variance), strict=True):
         across, t = values_at(view.panel, bell).T
         areas.append((across - x) / stats.norm.pdf(t, mean, np.sqrt(doubt(problem, n, x) ** 2 + noise)))
-    assert np.ptp(areas, axis=1).max() < 1e-6 * np.abs(areas).max()
+    assert np.ptp(areas) < 1e-6 * np.abs(areas).max()
 
 
-@pytest.mark.parametrize("kind", ["line", "bumps", "one weight"])
+@pytest.mark.parametrize("kind", ["line", "scaled", "one weight"])
 def test_the_piled_bands_multiply_to_the_batchs_likelihood(kind):
     _, film = film_of(kind)
     view = only(WeightSpace, film.beat("update.batch-8").cast(-1))

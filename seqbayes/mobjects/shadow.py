@@ -48,7 +48,7 @@ class ShadowMobject(SampledMobject[ShadowPlot]):
             color=plotter.color(step.n),
             draws=plotter.draws,
             heights=self.heights,
-            names=ShadowNames(ruler, u, words("half-shadow"), words("cost")),
+            names=ShadowNames(ruler, words("marks"), u, words("half-shadow"), words("cost")),
             cursor=(step.partly_correlated_x if self.heights else step.evenly_unsure_x)(_round_x(self._grid)),
             new_x=step.x,
             new_t=step.t,

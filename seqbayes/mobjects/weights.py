@@ -99,7 +99,7 @@ class WeightMobject(SampledMobject[WeightSpace]):
         )
 
     def pile_up(self, arrival: Arrival, most: int) -> Change[WeightSpace]:
-        """The first bands of a batch, one by one. Each allows for those before it, so their product is the batch's."""
+        """The first bands of a batch, one by one."""
         singles = (self.likelihood(Arrival(n, n + 1)) for n in range(arrival.seen, arrival.stop)[:most])
         pile = tuple(band for band in singles if len(band.normals))
         return Change(

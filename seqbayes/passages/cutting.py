@@ -13,6 +13,7 @@ from seqbayes.stage.scene import LectureScene
 from seqbayes.story import findings
 from seqbayes.visuals.panel import DOTTED
 from seqbayes.wording.phrase import decimals, measured
+from seqbayes.wording.symbols import symbols
 from seqbayes_core import Array, Prediction
 
 FAINT = 0.35  # the opacity of the bundle behind what is drawn at the cut
@@ -61,7 +62,13 @@ class Cutting:
     def the_shadow(self) -> None:
         data, plots, shadow, size = self.data, self.plots, self.shadow, self.scene.problem.prior.size
         if shadow.heights:
-            self.beat("plane", case="one" if size == 1 else "", slide=True, at=plots.name_of(plots.step.x, 4))
+            self.beat(
+                "plane",
+                case="one" if size == 1 else "",
+                slide=True,
+                at=plots.name_of(plots.step.x, 4),
+                x_new=symbols(self.scene.settings.notation, plots.step.n)["x_new"].phrase,
+            )
             self.play(data.glide(plots.right), data.move_cursor(plots.cut), FadeOut(data.spread))
             other = figure(data.panel.line(plots.step.x, data.panel.y.range, self.scene.look.likelihood, 3.0, DOTTED))
             self.play(FadeIn(shadow, other, *plots.titles))
@@ -93,6 +100,9 @@ class Cutting:
         self.play(shadow.cast(), run_time=1.5)
         self.play(FadeIn(data.doubt, shadow.reading))
         self.wait(1.5)
+
+        if not shadow.heights:
+            self.beat("half")
 
         doubts = self.prediction.doubt(np.linspace(*plots.sweep, 60))
         varies = np.ptp(doubts) > findings.VISIBLE * doubts.max()

@@ -4,7 +4,7 @@ from itertools import chain
 from typing import Any, Unpack
 
 import numpy as np
-from manim import Animation, FadeIn, FadeOut, Indicate, Mobject
+from manim import LEFT, Animation, FadeIn, FadeOut, Indicate, Mobject
 
 from seqbayes.mobjects.formulas import FormulaMobject, Routes
 from seqbayes.mobjects.layer import Layer
@@ -44,11 +44,14 @@ class Derivation:
 
     def main_lines(self) -> None:
         board = self.board
-        self.beat("variance")
+        self.beat("variance", case="short")
         board.write(variance := board.line(VARIANCE, 2.48, 40))
         self.play(FadeIn(board.number(variance, "3.59")), self.light(self.variance.earlier))
         self.beat("precision", case="short")
-        board.write(precision := board.line(PRECISION, 1.41), board.line("new = phi_at_new", 2.48, 40, "right"))
+        board.write(
+            precision := board.line(PRECISION, 1.41),
+            board.line("new = phi_at_new", 2.48, 40, "right").shift(0.45 * LEFT),
+        )
         self.squeeze()
         self.beat("tidy", case="short")
         board.write(covariance := board.line(f"S1 = {COVARIANCE}", 0.1))
@@ -136,7 +139,7 @@ class Derivation:
             factors.append(board.line(f"{name} ~ exp (.e half {square} ).e", y, 40))
             board.write(factors[-1], run_time=0.6)
             self.play(self.light(layer))
-        self.play(FadeIn(board.line("new = phi_at_new", 2.48, 40, "right")), run_time=0.5)
+        self.play(FadeIn(board.line("new = phi_at_new", 2.48, 40, "right").shift(0.45 * LEFT)), run_time=0.5)
         self.wait(2.5)
 
         self.beat("logs", slide=True)
@@ -171,10 +174,17 @@ class Derivation:
         self.play(FadeOut(line, *marked), run_time=0.3)
         self.play(matrices.rewrite(board.line(PRECISION, -0.65, 44)), run_time=0.6)
         self.play(FadeIn(*(marked := [board.underline(unfolded, part) for part in once])))
-        means = board.line("S1 ^-1.a m1 = S0 ^-1 m0 + beta new t_new", -1.55, 40), board.line(MEAN, -2.25, 40)
+        rows = {
+            -1.35: "S1 ^-1.a m1 = S0 ^-1 m0 + beta new t_new",
+            -1.95: "S1 ^-1.a m1 = ( S1.b ^-1.b - beta.a new.a new.b ^T ) m0 + beta new t_new",
+            -2.55: MEAN,
+        }
+        means = [board.line(row, y, 38) for y, row in rows.items()]
         board.write(means[0])
         self.beat("mean")
         board.write(means[1])
+        self.wait(2.5)
+        board.write(means[2])
         self.wait(2.5)
 
         self.beat("invert", slide=True)
@@ -322,7 +332,7 @@ class Derivation:
         self.play(FadeOut(*self.signs, *self.recalled), run_time=0.3)
         self.play(line.rewrite(board.line(line.source, 0.22, 46)), run_time=0.6)
         box, sign = board.frame(line, DROP, margin=0.045), board.brace(line, DROP, ">= 0", "highlight", gap=0.12)
-        self.play(FadeIn(box, sign, variance.gap))
+        self.play(FadeIn(box, sign), variance.gap.animate.set_opacity(0.55))
 
         change = np.ptp(drops) / max(drops.max(), 1e-300)
         self.beat("probe", case="" if change > findings.VISIBLE else "level" if change > 1e-9 else "constant")
@@ -333,10 +343,9 @@ class Derivation:
         self.play(self.shadow.frame(plots.step.before), run_time=0.6)
         self.play(
             FadeIn(variance.gap_at_cursor, numbers, self.shadow.ruler),
-            variance.gap.animate.set_opacity(0.55),
             run_time=0.4,
         )
-        plots.go(*reversed(plots.sweep), plots.cut, run_time=1.6)
+        plots.go(*reversed(plots.sweep), plots.as_shown((plots.cut + plots.step.x) / 2), run_time=1.6)
 
         self.beat("covariance", slide=True)
         self.play(FadeIn(board.brace(line, FACTOR, "= cov", over=True, gap=0.19)), run_time=0.6)

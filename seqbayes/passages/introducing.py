@@ -16,7 +16,7 @@ from seqbayes.story.worked import shown_moments
 from seqbayes.visuals.framing import in_view
 from seqbayes.visuals.measuring import Measuring
 from seqbayes.visuals.panel import DASHED
-from seqbayes.wording.phrase import Phrase, numbers
+from seqbayes.wording.phrase import Phrase, number, numbers
 from seqbayes_core import Array, Likelihood
 
 
@@ -58,6 +58,9 @@ class Introduction:
         for stop in stops:
             self.play(*spaces.move_probe(stop), run_time=1.2)
         self.wait(0.5)
+        if scene.problem.standardized:
+            centre, unit = scene.model.t_scale.centre, scene.model.t_scale.unit
+            self.beat("units", centre=number(centre, 4), unit=number(unit, 4))
 
     def height_and_slope(self, weights: Array) -> list[Mobject]:
         """Where data space shows them."""
@@ -91,6 +94,8 @@ class Introduction:
         name = self.words("one-sd") if scene.problem.standardized else self.words.symbols["sigma"].phrase
         reach = arrow(panel, centre, centre + np.array([0, sd]), name, "likelihood", (-1, -0.6))
         self.play(FadeIn(reach, self.dressing.constants[0]))
+        if scene.problem.noise_estimated:
+            self.beat("fitted")
         scene.until_next_beat(bell, reach)
 
     def the_prior(self, *, in_symbols: bool) -> None:

@@ -57,7 +57,7 @@ def multiply_at_three_dots(scene: LectureScene, spaces: TwoSpaces) -> None:
     marked = _marked(scene, spaces, dots)
     scene.play(FadeIn(*marked, table))
     scene.play(fill(1), run_time=1.3)
-    scene.beat("fit")
+    scene.beat("fit", case="many" * spaces.hidden)
     scene.play(fill(2), run_time=1.3)
     scene.beat("multiply")
     scene.play(fill(3), run_time=1.5)

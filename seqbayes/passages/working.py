@@ -85,7 +85,7 @@ def work_the_update(scene: LectureScene, spaces: TwoSpaces, arrival: Arrival) ->
     old = figure(
         data.panel.line(data.panel.grid, scene.model.curve(before.mean, data.panel.grid), scene.look.prior, 2.5, DASHED)
     )
-    side = (1 if x < np.mean(data.panel.x.range) else -1, 0.7 * float(np.sign(guess - t)))
+    side = (1 if x < np.mean(data.panel.x.range) else -1, 0)
     scene.play(FadeIn(*spaces.probes), run_time=0.5)
     scene.play(FadeIn(arrow(data.panel, (x, guess), (x, t), board.names["surprise"], "likelihood", side)), run_time=0.5)
     numbers = (
@@ -139,7 +139,7 @@ def work_the_prediction(scene: LectureScene, plots: PredictionPlots, role: str) 
     _line(scene, board, "mu0 = m0 ^T phi", numbers, 1.65, None)
 
     scene.beat("spread", **board.names)
-    scene.play(FadeIn(board.remark("doubt-squared", 0.75, 32)), run_time=0.3)
+    scene.play(FadeIn(board.remark("doubt-rule", 0.75, 32)), run_time=0.3)
     numbers = n and (
         f"=.b {n.phi.word(row=True)} {n.covariance.word('prior')} {n.phi.word()} =.c {n.doubt_squared.word('prior')}"
     )

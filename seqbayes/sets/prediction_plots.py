@@ -30,12 +30,13 @@ class PredictionPlots:
         plotter = plotter_of(problem)
         self.left, self.right = layout.side_by_side()
         self.upper, self.lower = layout.stacked(layout.plots if wide else self.right)
-        self.data = DataMobject(problem, n, visual=plotter.data_space(self.right, n, () if wide else self.step.heights))
+        self.shadow = ShadowMobject(self.step, self.left)
+        self.cut = self.shadow.visual.cursor
+        heights = [*self.step.heights, plotter.prediction(n).edges(self.cut, 1.8)]
+        self.data = DataMobject(problem, n, visual=plotter.data_space(self.right, n, () if wide else heights))
         self.variance = VarianceMobject(problem, n, area=self.lower)
         grid = self.variance.panel.grid
         self.sweep = self.as_shown(grid[7]), self.as_shown(grid[-8])  # as far as a cursor can go, clear of the edges
-        self.shadow = ShadowMobject(self.step, self.left)
-        self.cut = self.shadow.visual.cursor
         self.titles = (
             self.dressing.title("two-heights" if self.shadow.heights else "weight-space", self.left),
             self.dressing.title("data-space", self.right),

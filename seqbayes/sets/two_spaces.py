@@ -158,6 +158,11 @@ class TwoSpaces:
     def sees_band(self, band: Likelihood) -> bool:
         return crosses(self.weights.panel, band)
 
+    def misses_band(self, arrival: Arrival) -> bool:
+        """Whether hidden weights make the likelihood of these observations wider than weight space, every way."""
+        panel, normals = self.weights.panel, self.weights.likelihood(arrival).normals
+        return self.hidden and bool(np.linalg.norm(normals / panel.gain) < 2 / panel.box.height)
+
     def track(self, band: Likelihood) -> Array | None:
         """The two ends of the band's crest that are well inside the panel, if there are any."""
         panel = self.weights.panel

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 BROAD, SLIM = 26.0, 12.0  # bars that measure the doubt before and after an observation
 _Z = np.linspace(-3.4, 3.4, 69)
-_TALLEST = 210.0  # a bell's peak, in pixels
+_TALLEST, _WIDEST = 210.0, 800.0  # a bell's peak, and the panel beyond which it does not grow
 _BINS = 3  # to a standard deviation
 _MOST_CROSSINGS = 300
 
@@ -51,7 +51,7 @@ def marks(view: "DataSpace") -> Iterator[Mark]:
 
 
 def _peak(view: "DataSpace", sd: float) -> float:
-    return float(np.clip(view.bell_area * view.panel.box.width / max(sd, 1e-300), -_TALLEST, _TALLEST))
+    return float(np.clip(view.bell_area * min(view.panel.box.width, _WIDEST) / max(sd, 1e-300), -_TALLEST, _TALLEST))
 
 
 def _bells(view: "DataSpace") -> Iterator[Mark]:
@@ -62,7 +62,7 @@ def _bells(view: "DataSpace") -> Iterator[Mark]:
     wide, narrow = (sideways_bell(panel, view.cursor, mean, sd, _peak(view, sd)) for sd in (widened, doubt))
     if view.noise_added:
         yield from faded(cased(narrow, 3.0, view.color, panel, DASHED), phase(view.noise_added, 0, 0.1))
-    yield from cased(wide, 4.5, view.color.mixed(panel.look.text, view.noise_added), panel)
+    yield from cased(wide, 4.5, view.color, panel)
 
 
 def _crossings(view: "DataSpace") -> Iterator[Mark]:

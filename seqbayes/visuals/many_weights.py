@@ -61,7 +61,7 @@ class WeightBars(Plot):
             )
         ends = belief.mean[:, None] + belief.sd[:, None] * (-1, 1)
         yield panel.line(index[:, None], ends, self.color, min(5.0, pitch / 3))
-        yield Mark(Dots(panel.points(index, belief.mean), min(6.5, pitch / 2.8), panel.box), self.color)
+        yield Mark(Dots(panel.points(index, belief.mean), min(4.5, pitch / 2.8), panel.box), self.color)
         if self.truth is not None:
             crosses = panel.points(index, self.truth)[:, None, None] + min(7.0, pitch / 3) * CROSS
             yield Mark(Stroke(crosses.reshape(-1, 2, 2), 3.0, panel.box), look.truth, self.truth_shown)

@@ -29,6 +29,7 @@ _PITCH = 72  # the least distance between the ruler's numbers
 
 class ShadowNames(NamedTuple):
     ruler: Phrase
+    marks: Phrase
     step: Phrase
     reading: Phrase
     cost: Phrase
@@ -158,12 +159,15 @@ class ShadowPlot(BeliefView):
         middle = float(self.model.curve(self.reference.mean, self.cursor)[0])
         if step * pixels < 0.8 * _PITCH:
             return
+        yield from label(
+            panel.look, self.names.marks, panel.box.right - 12, panel.box.top + 36, 30.0, RIGHT
+        ).on_a_plate()
         for index in range(math.ceil((middle - half / pixels) / step), math.floor((middle + half / pixels) / step) + 1):
             offset, value = (index * step - middle) * pixels, number(index * step, 8)
             at, opacity = foot + offset * self.along, phase(half - abs(offset), 40, 44)
-            yield Mark(Stroke(at + np.outer((0, 21), away), 2.5, panel.box), panel.look.text, opacity)
+            yield Mark(Stroke(at + np.outer((0, 25), away), 2.5, panel.box), panel.look.text, opacity)
             if len(value.plain) <= 5:
-                text = beside(label(panel.look, value, 0, 0, SMALLEST), at + 22 * away, away, panel.box, 3)
+                text = beside(label(panel.look, value, 0, 0, SMALLEST), at + 26 * away, away, panel.box, 3)
                 yield from faded(text.marks, opacity)
 
     def _cast(self, belief: Belief, color: Color, breadth: float) -> Iterator[Mark]:

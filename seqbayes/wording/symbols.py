@@ -45,6 +45,7 @@ def symbols(notation: Notation, n: int | None = None) -> dict[str, Symbol]:
         else (("sigma^(-2)", "σ⁻²"), ("sigma^(-1)", "σ⁻¹"), ("sigma^2", "σ²"))
     )
     s, phi, m = "bold(upright(S))", "bold(phi.alt)", "bold(upright(m))"
+    turned, a, b = "sans(upright(T))", "bold(upright(a))", "bold(upright(b))"
     before, after = (indexed("", "", "", sub).plain for sub in (old, new))
     at_new = Symbol(f"{phi}(x_({new}))", f"φ(x{after})", "likelihood")
     return {
@@ -87,11 +88,14 @@ def symbols(notation: Notation, n: int | None = None) -> dict[str, Symbol]:
         "v": Symbol("bold(upright(v))", "v", "likelihood"),
         "function": Symbol(f"{y}(x)", f"{y}(x)"),
         "function_new": Symbol(f"{y}(x_({new}))", f"{y}(x{after})"),
-        "phi_1": Symbol("phi.alt_1 (x)", "φ₁(x)"),
-        "bracket": Symbol(f"{phi}(x)^sans(upright(T)) {s}_({old}) {phi}_({new})", f"φ(x)ᵀS{before}φ{after}"),
+        "sum_rule": Symbol(
+            f'op("cov")[{a}^{turned} {w}\\, {b}^{turned} {w}] = {a}^{turned} {s} {b}',
+            f"cov[aᵀ{weight.plain}, bᵀ{weight.plain}] = aᵀSb",
+        ),
+        "bracket": Symbol(f"{phi}(x)^{turned} {s}_({old}) {phi}_({new})", f"φ(x)ᵀS{before}φ{after}"),
         "t_12": Symbol(t, f"{t}₁:₂", sub="1:2"),
-        "cost": Symbol(f"bold(upright(u))^sans(upright(T)) {s}_({old})^(-1) bold(upright(u))", f"uᵀS{before}⁻¹u"),
-        "dot_product": Symbol(f"{w}^sans(upright(T)) {phi}(x)", f"{weight.plain}ᵀφ(x)"),
+        "cost": Symbol(f"bold(upright(u))^{turned} {s}_({old})^(-1) bold(upright(u))", f"uᵀS{before}⁻¹u"),
+        "dot_product": Symbol(f"{w}^{turned} {phi}(x)", f"{weight.plain}ᵀφ(x)"),
         "w0": Symbol(weight.base, f"{weight.plain}₀", sub="0"),
         "w1": Symbol(weight.base, f"{weight.plain}₁", sub="1"),
         "prior": Symbol(f"p({w} | {t}_(1:N))", "prior", "prior"),
