@@ -285,7 +285,10 @@ CLAIMS = {
     "doubt falls from": lambda s: (
         [s.says("from {} to"), s.says(r"\d to {}")]
         == pytest.approx(
-            [s.book.heights(n, s.on_screen(DataSpace).cursor)[1].item() ** 0.5 for n in (s.step.n, s.step.n + 1)],
+            [
+                Book(s.step.problem).heights(n, s.on_screen(DataSpace).cursor)[1].item() ** 0.5
+                for n in (s.step.n, s.step.n + 1)
+            ],
             abs=0.006 * s.says("from {} to"),
         )
     ),
