@@ -11,7 +11,7 @@ from seqbayes.mobjects.overlays import arrow, figure
 from seqbayes.paint.geometry import Box
 from seqbayes.paint.mark import Mark
 from seqbayes.paint.shapes import CIRCLE, Stroke
-from seqbayes.passages.derivation import CLAIM, Derivation
+from seqbayes.passages.derivation import CLAIM, PRECISION, Derivation
 from seqbayes.sets.blackboard import Blackboard
 from seqbayes.sets.dressing import move
 from seqbayes.sets.prediction_plots import PredictionPlots
@@ -117,14 +117,18 @@ class Proof(LectureScene):
         self.wait(2.0)
 
     def across_the_band(self) -> list[Mobject]:
-        """An arrow along φ at the new observation, and what that is short for."""
+        """An arrow along φ at the new observation, with what it adds to the precision."""
         panel, centre, phi = self.shadow.panel, self.step.before.mean, self.model.features(self.step.x)[0]
         tip, name = (
             centre + 0.3 * panel.x.span * phi / np.linalg.norm(phi),
             self.words("along", name=self.words.symbols["new"].phrase),
         )
-        meaning = Blackboard(self, self.layout.safe).line("new = phi_at_new", 3.22, 34)
-        return [arrow(panel, centre, tip, name, "likelihood"), meaning]
+        board = Blackboard(self, self.layout.safe)
+        return [
+            arrow(panel, centre, tip, name, "likelihood"),
+            board.line(PRECISION, 3.42, 32),
+            board.line("new = phi_at_new", 3.04, 32),
+        ]
 
     def no_shadow_grows(self) -> None:
         plots, shadow, step = self.plots, self.shadow, self.step

@@ -1,7 +1,6 @@
 """The lecture in one frame: three pictures, each with its formulas and its moral."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 from manim import FadeIn, Mobject
@@ -64,10 +63,8 @@ class Recap(LectureScene):
     def the_prediction(self, area: Box) -> DataMobject:
         """The doubt stands in the ribbon, as a bar."""
         step = self.step
-        data = DataMobject(step.problem, step.n, area=area, samples_shown=0.0, band_shown=1.0)
-        data.visual = replace(data.visual, hypothetical=step.hypothetical)
+        data = DataMobject(step.problem, step.n or self.problem.n, area=area, samples_shown=0.0, band_shown=1.0)
         data.recolor("prior").at_once()
-        data.drop(step.arrival).at_once()
         data.move_cursor(float(np.mean(data.panel.x.range) + step.x) / 2).at_once()
         data.doubt.set_opacity(1)
         return data

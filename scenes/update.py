@@ -180,10 +180,9 @@ class Update(LectureScene):
     def pile_up(self, arrival: Arrival) -> None:
         weights = self.weights
         self.play(weights.pile_up(arrival, PILED), self.rule.light("likelihood"), run_time=3.0)
+        self.zoom(self.spaces.better_view(arrival.seen, arrival.stop, []), arrival.stop)
         self.beat("batch", arrival.stop, case="piled")
         self.play(weights.show_likelihood(arrival), weights.pile.animate.set_opacity(0.18), run_time=1.8)
-        if closer := self.spaces.better_view(arrival.seen, arrival.stop, []):
-            self.spaces.zoom(closer)
         self.wait(1.0)
 
     def arrive(self, arrival: Arrival, run_time: float) -> None:

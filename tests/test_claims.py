@@ -277,7 +277,7 @@ CLAIMS = {
     ),
     "Posterior mean": Shot.answer_is_right,
     "narrows the ribbon|variance sinks|press it down": lambda s: s.sinking() > 0.01,
-    "teach little": lambda s: (
+    "lowers the variance little": lambda s: (
         0
         < (s.book.variance(s.on_screen(DataSpace).settled, s.range) - s.book.variance(s.n, s.range)).max()
         < 0.05 * s.on_screen(VariancePlot).panel.y.span

@@ -103,7 +103,8 @@ class Derivation:
         normal = board.line("predictive = normal ( t | m0 ^T phi , var0 )", 0.15, 50)
         self.play(normal.assemble(copies=average.terms("predictive =")), run_time=1.2)
         notes += [board.number(normal, "3.58"), board.brace(normal, "m0 ^T phi", self.words("mean"), "prior")]
-        self.play(FadeIn(*notes[-2:]), run_time=0.6)
+        notes.append(board.brace(normal, "var0", self.words("variance"), "prior"))
+        self.play(FadeIn(*notes[-3:]), run_time=0.6)
 
         self.beat("variance")
         variance = board.line(VARIANCE, -1.45, 50)
@@ -348,7 +349,8 @@ class Derivation:
         plots.go(*reversed(plots.sweep), plots.as_shown((plots.cut + plots.step.x) / 2), run_time=1.6)
 
         self.beat("covariance", slide=True)
-        self.play(FadeIn(board.brace(line, FACTOR, "= cov", over=True, gap=0.19)), run_time=0.6)
+        meaning = board.brace(line, FACTOR, "= cov", over=True, gap=0.19)
+        self.play(FadeIn(board.remark("sum-rule", 1.75, 30), meaning), run_time=0.6)
 
         untouched = plots.step.untouched(variance.panel.grid)
         self.beat("equality", case="nowhere" if untouched is None else "")

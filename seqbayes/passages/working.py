@@ -138,8 +138,9 @@ def work_the_prediction(scene: LectureScene, plots: PredictionPlots, role: str) 
     numbers = n and f"=.b {n.m.word('prior', row=True)} {n.phi.word()} =.c {n.mean.word('prior')}"
     _line(scene, board, "mu0 = m0 ^T phi", numbers, 1.65, None)
 
+    scene.beat("rule")
+    scene.play(FadeIn(board.remark("sum-rule", 0.8, 34, role="text")), run_time=0.6)
     scene.beat("spread", **board.names)
-    scene.play(FadeIn(board.remark("doubt-rule", 0.75, 32)), run_time=0.3)
     numbers = n and (
         f"=.b {n.phi.word(row=True)} {n.covariance.word('prior')} {n.phi.word()} =.c {n.doubt_squared.word('prior')}"
     )

@@ -216,7 +216,9 @@ class ShadowPlot(BeliefView):
         old, panel = self.ellipse(self.reference), self.panel
         u = old.reach(self._direction(self.step_angle))
         yield from arrow(panel, old.centre, old.centre + u, panel.look.text)
-        yield from beside(label(panel.look, self.names.step, 0, 0, 34.0), old.centre + u, u, panel.box).on_a_plate()
+        yield from beside(
+            label(panel.look, self.names.step, 0, 0, 34.0), old.centre + u, u + 0.9 * u[::-1] * (-1, 1), panel.box
+        ).on_a_plate()
 
     @property
     def extra_cost(self) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 
 from seqbayes.paint.geometry import Box
 from seqbayes.paint.mark import Color, Mark
-from seqbayes.paint.shapes import Between, Stroke, segment
+from seqbayes.paint.shapes import Between, Dots, Stroke, segment
 from seqbayes.visuals.panel import DASHED, DOTTED, Plot
 from seqbayes.visuals.text import RIGHT, Text
 from seqbayes.visuals.tween import Level, Tint, by_itself
@@ -88,3 +88,4 @@ class VariancePlot(Plot):
         )
         yield self._upright(self.cursor, look.text)
         yield self._bar(*ends, look.highlight)
+        yield Mark(Dots(self.panel.points(self.cursor, ends[:1]), 6.0, self.panel.box), look.text)
