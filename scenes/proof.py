@@ -120,7 +120,7 @@ class Proof(LectureScene):
         """An arrow along φ at the new observation, with what it adds to the precision."""
         panel, centre, phi = self.shadow.panel, self.step.before.mean, self.model.features(self.step.x)[0]
         tip, name = (
-            centre + 0.3 * panel.x.span * phi / np.linalg.norm(phi),
+            centre + 0.33 * panel.x.span * phi / np.linalg.norm(phi),
             self.words("along", name=self.words.symbols["new"].phrase),
         )
         board = Blackboard(self, self.layout.safe)

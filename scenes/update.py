@@ -13,7 +13,7 @@ from seqbayes.stage.scene import LectureScene, Playable, SceneOptions
 from seqbayes.story import findings
 from seqbayes.story.schedule import Arrival
 from seqbayes.story.step import telling_step
-from seqbayes.visuals.framing import in_view
+from seqbayes.visuals.framing import extent, in_view
 from seqbayes.visuals.panel import Panel
 from seqbayes.wording.answer import straight_line
 
@@ -216,6 +216,8 @@ class Update(LectureScene):
         spaces, band = self.spaces, self.weights.likelihood(arrival)
         mean = self.problem.history[arrival.stop].mean[list(spaces.shown)]
         crest = [band.crest(mean)] if len(band.normals) == 1 and not spaces.hidden else []
+        if len(band.normals) == 2 and not spaces.hidden:
+            crest.append(np.clip(band.crest(mean), *extent(self.problem.history[arrival.seen], spaces.shown, 7)))
         if self.piled and arrival.seen <= self.piled.seen:  # so that bands look like bands
             crest += spaces.bands_in(self.piled, PILED)
         self.zoom(spaces.better_view(arrival.seen, arrival.stop, crest), arrival.seen)

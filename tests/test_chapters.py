@@ -59,11 +59,7 @@ def test_a_still_is_the_films_frame_though_it_plays_only_its_own_scene(beat, fra
 @pytest.mark.parametrize("scenes", [("update", "predictive", "proof"), ("proof", "question"), ("predictive",)])
 def test_no_words_refer_back_to_a_question_that_was_not_asked(scenes):
     def refer_back(lecture):
-        return [
-            beat.id
-            for beat in plan(lecture, "l").beats
-            if "opening question" in beat.caption or "first bar" in beat.caption
-        ]
+        return [beat.id for beat in plan(lecture, "l").beats if "our opening" in beat.caption]
 
     assert refer_back(Lecture.load("prml")) == ["update.observe-4", "predictive.answer", "proof.answer"]
     assert not refer_back(Lecture.load("prml").only(*scenes))

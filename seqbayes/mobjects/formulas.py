@@ -55,11 +55,6 @@ class FormulaMobject(LectureMobject[Formula]):
         """Terms of the same name slide to their places in the other line, and the rest fade."""
         return self._rewriting(self.formula, into.formula, routes)
 
-    def take_over(self, other: "FormulaMobject") -> None:
-        """Adopt another line's terms where they stand, so that `rewrite` can move them."""
-        self.visual = replace(self.formula, terms=self.formula.terms + other.formula.terms)
-        self.reset_points()
-
     def _rewriting(self, old: Formula | None, new: Formula, routes: Routes) -> Change[Any]:
         self.visual = self.formula
         self.reset_points()

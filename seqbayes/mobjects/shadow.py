@@ -13,7 +13,7 @@ from seqbayes.visuals.axis import Axis, across, axis, up
 from seqbayes.visuals.framing import x_axis
 from seqbayes.visuals.panel import Panel
 from seqbayes.visuals.plotter import plotter_of
-from seqbayes.visuals.shadow import HALF, OFFSET, ShadowNames, ShadowPlot
+from seqbayes.visuals.shadow import OFFSET, ShadowNames, ShadowPlot
 from seqbayes.wording.symbols import symbols
 from seqbayes_core import Array, Belief, Prediction
 
@@ -60,7 +60,7 @@ class ShadowMobject(SampledMobject[ShadowPlot]):
         """Zoom to axes with room for the ruler around a belief, at any x."""
         if self.heights:
             doubt = Prediction(self.problem.model, belief).doubt
-            reach = doubt(self.visual.new_x)[0] / _FILL, doubt(self._grid).max() / (HALF - 0.06)
+            reach = doubt(self.visual.new_x)[0] / _FILL, doubt(self._grid).max() / _FILL
             return self._zoom_to(np.zeros(2), np.array(reach) / 2)
         return self._zoom_to(belief.mean, np.full(2, np.linalg.norm(belief.factor, 2) / _FILL / 2))
 

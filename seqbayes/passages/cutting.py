@@ -83,7 +83,11 @@ class Cutting:
         self.play(data.move_cursor(plots.cut), FadeOut(data.spread), run_time=0.8)
         self.play(FadeIn(shadow.ruler))
         if not shadow.heights:
-            self.beat("reading", value=decimals(height, max(abs(height), data.panel.y.span), 3))
+            self.beat(
+                "reading",
+                case="scaled" * self.scene.problem.standardized,
+                value=decimals(height, max(abs(height), data.panel.y.span), 3),
+            )
             for plot in (data, shadow):
                 plot.move_probe(weights).at_once()
             crossing = figure(*data.visual.dots(data.panel.points(plots.cut, height), 8.0, self.scene.look.highlight))

@@ -48,19 +48,24 @@ class Introduction:
             area = data.panel.box
             data.glide(scene.layout.plots).at_once()
             scene.carry_on(data)
+            self.the_units()
             self.beat("line", case=self.case or "scaled" * scene.problem.standardized)
             parts = self.height_and_slope(start)
             self.play(self.dressing.say(f"model-{form}"), *map(FadeIn, parts))
             scene.until_next_beat(*parts)
-            self.beat("point", case="line" if form == "line" else "")
+            self.beat("point", case="line" if form == "line" else "one")
             self.play(data.glide(area))
         self.play(FadeIn(weights, *spaces.titles), run_time=0.6)
         for stop in stops:
             self.play(*spaces.move_probe(stop), run_time=1.2)
         self.wait(0.5)
-        if scene.problem.standardized:
-            centre, unit = scene.model.t_scale.centre, scene.model.t_scale.unit
-            self.beat("units", centre=number(centre, 4), unit=number(unit, 4))
+        if form == "any":
+            self.the_units()
+
+    def the_units(self) -> None:
+        if self.scene.problem.standardized:
+            scale = self.scene.model.t_scale
+            self.beat("units", centre=number(scale.centre, 4), unit=number(scale.unit, 4))
 
     def height_and_slope(self, weights: Array) -> list[Mobject]:
         """Where data space shows them."""
@@ -73,7 +78,10 @@ class Introduction:
             return []
         side = (0.0, float(np.sign(top - height)))
         return [
-            figure(panel.line([origin, one], height, self.scene.look.text, 2.5, DASHED)),
+            figure(
+                panel.line([origin, one], height, self.scene.look.text, 2.5, DASHED),
+                panel.line(panel.x.range, zero, self.scene.look.muted, 1.5),
+            ),
             tag(panel, ((origin + one) / 2, height), Phrase.math("1", "1"), "text", side),
             arrow(panel, (origin, zero), (origin, height), symbols["w0"].phrase, "text", (-1, 0)),
             arrow(panel, (one, height), (one, top), symbols["w1"].phrase, "text", (-1, 0)),
@@ -94,9 +102,9 @@ class Introduction:
         name = self.words("one-sd") if scene.problem.standardized else self.words.symbols["sigma"].phrase
         reach = arrow(panel, centre, centre + np.array([0, sd]), name, "likelihood", (-1, -0.6))
         self.play(FadeIn(reach, self.dressing.constants[0]))
+        scene.until_next_beat(bell, reach)
         if scene.problem.noise_estimated:
             self.beat("fitted")
-        scene.until_next_beat(bell, reach)
 
     def the_prior(self, *, in_symbols: bool) -> None:
         scene, spaces, weights, data = self.scene, self.spaces, self.weights, self.data
@@ -133,7 +141,7 @@ class Introduction:
         alpha, visible = scene.problem.alpha, self.spaces.sees(prior.mean[shown])
         centre = np.append(prior.mean[shown], np.exp(-0.5))[:2]  # one weight's s.d. is marked at that height
         if alpha is not None:
-            self.beat("radius", sd=alpha**-0.5, value=float(alpha))
+            self.beat("radius", case=self.case, sd=alpha**-0.5, value=float(alpha))
             end, name = centre + np.array([alpha**-0.5, 0]), Phrase.literal(numbers([alpha**-0.5]))
             radius = [arrow(panel, centre, end, name, "text")] * visible
             self.play(FadeIn(*self.dressing.constants[1:], *radius))
@@ -142,7 +150,7 @@ class Introduction:
         names: dict[str, Any] = {
             name: self.words.symbols[name]._replace(sub="0", plain=f"{name[0]}₀").phrase for name in ("m0", "S0")
         }
-        self.beat("moments", **names)
+        self.beat("moments", case=self.case, **names)
         mean, covariance = shown_moments(prior)
         mean = mean or "[0]prior" * (not prior.mean.any())
         parts = [f"m0 = {mean}"] * bool(mean)

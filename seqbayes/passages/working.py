@@ -50,6 +50,8 @@ def work_the_update(scene: LectureScene, spaces: TwoSpaces, arrival: Arrival) ->
     board = Blackboard(scene, area, arrival.seen)
     case = "symbols" if n is None else "scaled" if problem.standardized else ""
 
+    one = "one" * (before.size == 1)
+
     def line(symbols: str, numbers: str | None, y: float, lit: Layer[Any] | None) -> FormulaMobject:
         return _line(scene, board, symbols, numbers, y, lit)
 
@@ -63,7 +65,7 @@ def work_the_update(scene: LectureScene, spaces: TwoSpaces, arrival: Arrival) ->
     if given:
         line(given, None, 3.1, weights.outline)
 
-    scene.beat("add", **board.names)
+    scene.beat("add", case=one, **board.names)
     line(
         "S1 ^-1.a = S0 ^-1.b + beta new.a new.b ^T",
         n
@@ -72,7 +74,7 @@ def work_the_update(scene: LectureScene, spaces: TwoSpaces, arrival: Arrival) ->
         2.1,
         weights.band,
     )
-    scene.beat("invert", **board.names)
+    scene.beat("invert", case=one, **board.names)
     inverse = (
         f"{n.precision1.word('posterior')} ^-1 =.b {n.covariance1.word('posterior')}"
         if n
@@ -117,7 +119,14 @@ def work_the_prediction(scene: LectureScene, plots: PredictionPlots, role: str) 
     data, step, (area, upper, lower) = plots.data, plots.step, scene.layout.beside_algebra()
     n, board = worked_prediction(scene.problem, step.n, plots.cut), Blackboard(scene, area, step.n, role)
     case = "symbols" if n is None else "scaled" if scene.problem.standardized else ""
-    scene.beat("given", case=case, slide=True, at=plots.name_of(plots.cut), **board.names)
+    scene.beat(
+        "given",
+        case=case,
+        slide=True,
+        at=plots.name_of(plots.cut),
+        small=float(scene.model.x_scale.to_model(plots.cut).round(3)),
+        **board.names,
+    )
     panels: dict[PlotMobject[Any], Panel] = {data: data.panel.moved_to(upper | lower)}
     if not plots.shadow.heights:
         panels = {plots.shadow: plots.shadow.panel.moved_to(upper), data: data.panel.moved_to(lower)}

@@ -61,6 +61,7 @@ class PredictionPlots:
         """Play the cursor's way through these x."""
         for x in stops:
             self._scene.play(*self.move_cursor(x), run_time=run_time)
+            self.place_cursor(x)  # also in the plots that are still to come
 
     def readout(self, area: Box, *, drop: bool = False) -> ReadoutMobject:
         """The variance's parts at the cursor or, with `drop`, what the step takes off it."""

@@ -60,7 +60,7 @@ class TwoSpaces:
     def weight_legend(self, *, outline: bool = False) -> Animation:
         """For the belief's ellipse, and perhaps for the prior's that was left behind."""
         words, flat = self._scene.words, len(self.shown) == 1
-        entries: list[Entry] = [("line" if flat else "ring", "muted", words("one-sd"))]
+        entries: list[Entry] = [("line" if flat else "ring", "muted", words("either-side" if flat else "one-sd"))]
         if outline:
             entries.insert(0, ("dashed", "prior", words("prior")))
         return self._weight_key.swap_for(self.dressing.legend(self._left.right, self._left.top, *entries))

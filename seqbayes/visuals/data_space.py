@@ -75,7 +75,7 @@ class DataSpace(BeliefView):
         if self.truth is not None and self.truth_shown:
             yield panel.line(self.truth[0], self.truth[1], look.truth, 4.5, DASHED).faded(self.truth_shown)
         for weights, color, opacity in self.featured():
-            yield panel.line(grid, self.model.curve(weights, grid), color, 5.0).faded(opacity)
+            yield from faded(cut.cased(panel.points(grid, self.model.curve(weights, grid)), 5.0, color, panel), opacity)
         yield from cut.marks(self)
         yield from self._observations()
 

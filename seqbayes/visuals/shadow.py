@@ -102,9 +102,7 @@ class ShadowPlot(BeliefView):
             yield from self.dots(
                 falling, 4.6, self.color.mixed(look.text, 0.55), self.samples_shown * phase(self.dropped, 0, 0.1)
             )
-        yield from faded(now.rim(panel, self.color), self.ellipse_shown)
-        if self.ghost is not None and self.ghost_shown:
-            yield Mark(Stroke(self.ellipse(self.ghost).outline, 3.5, panel.box, DASHED), look.prior, self.ghost_shown)
+        yield from self._outlines(now)
         for weights, color, opacity in self.featured():
             dot = panel.points(*self.in_plane(weights))
             ray = np.vstack([dot, self._on_ruler(dot[None])])
@@ -114,6 +112,21 @@ class ShadowPlot(BeliefView):
         yield from faded(self._step(), self.step_shown)
         yield from faded(self._reading(), self.reading_shown)
         yield from faded(self._cost(), self.cost_shown)
+
+    def _outlines(self, now: Ellipse) -> Iterator[Mark]:
+        """One weight's are segments of one line, so the earlier is a broad bar under the other."""
+        panel, prior, old = self.panel, self.panel.look.prior, self.ellipse(self.reference)
+        if self.belief.size == 1:
+            for ellipse, breadth, color, shown in (
+                (old, BROAD, prior, self.ghost_shown),
+                (now, SLIM, self.color, self.ellipse_shown),
+            ):
+                yield from faded(
+                    slab(panel, ellipse.centre + np.outer((-1, 1), ellipse.axes[0]), 0.7 * breadth, color), shown
+                )
+        else:
+            yield from faded(now.rim(panel, self.color), self.ellipse_shown)
+            yield from faded([Mark(Stroke(old.outline, 3.5, panel.box, DASHED), prior)], self.ghost_shown)
 
     @cached_property
     def _slope(self) -> Array:
@@ -145,7 +158,9 @@ class ShadowPlot(BeliefView):
         half = HALF * panel.box.height
         yield from arrow(panel, foot - half * self.along, foot + half * self.along, look.text, 3.0)
         name = label(look, self.names.ruler, 0, 0, 30.0)
-        yield from beside(name, foot + (half - 16) * self.along, -away, panel.box, 16).on_a_plate()
+        yield from beside(
+            name, foot + (half - 16) * self.along, away if self.heights else -away, panel.box, 16
+        ).on_a_plate()
         if not self.heights:
             yield from faded(self._scale(half), phase(panel.box.height, 450, 600))
 

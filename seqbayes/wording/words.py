@@ -32,6 +32,10 @@ class Words:
         labels = self.tables["labels"]
         self._values: dict[str, Value] = {name: symbol.phrase for name, symbol in self.symbols.items()}
         self._values |= {"curve": labels[noun], "curves": labels[f"{noun}-plural"]}
+        # With one weight a belief's outline is a segment, and its likelihood a bell.
+        self._values |= {
+            noun: labels[f"{noun}-of-one" if basis.size == 1 else f"{noun}-of-two"] for noun in ("ellipse", "band")
+        }
 
     def __call__(self, key: str, **values: Value) -> Phrase:
         """A label."""
