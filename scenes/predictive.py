@@ -60,7 +60,10 @@ class Predictive(LectureScene):
         self.the_variance()
         if self.problem.n:
             self.replay()
-        self.the_slice()
+        if short and self.again:
+            self.play(self.data.settle(), self.variance.settle(), run_time=0.35)
+        else:
+            self.the_slice()
         self.the_verdict()
 
     def the_bundle(self) -> None:

@@ -28,11 +28,11 @@ ASSUMPTIONS = ("assumed-noise", "assumed-prior", "assumed-basis")
 
 class Proof(LectureScene):
     scene_name = "proof"
-    thinking = 0.6
+    thinking = 0.3
 
     def construct(self) -> None:
         self.step = telling_step(self.problem)
-        self.plots = plots = PredictionPlots(self, self.step.n)
+        self.plots = plots = PredictionPlots(self, self.step.n, compared=True)
         self.data, self.variance, self.shadow, self.dressing = plots.data, plots.variance, plots.shadow, plots.dressing
         self.case = "one" if self.problem.prior.size == 1 else "heights" if self.shadow.heights else ""
 
@@ -139,9 +139,9 @@ class Proof(LectureScene):
         plots.go(*sorted(plots.sweep, key=lambda x: -abs(x - step.x)), run_time=3.0)
         x = plots.cut if shadow.heights else step.x
         old, new = (float(Prediction(self.model, belief).doubt(x)[0]) for belief in (step.before, step.after))
+        plots.go(x, run_time=1.0)
         if new < (1 - findings.VISIBLE) * old:
             self.beat("fall", old=decimals(old, old, 3), now=decimals(new, old, 3))
-        plots.go(x, run_time=1.0)
         if self.case == "one":
             return
         untouched, beyond = step.untouched(self.variance.panel.grid), None

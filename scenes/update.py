@@ -186,7 +186,11 @@ class Update(LectureScene):
         self.wait(1.0)
 
     def arrive(self, arrival: Arrival, run_time: float) -> None:
-        self.play(self.data.drop(arrival), self.spaces.dressing.count.count_to(arrival.stop), run_time=run_time)
+        count = self.spaces.dressing.count
+        if count not in self.mobjects:
+            count.count_to(arrival.stop).at_once()
+        counting = count.count_to(arrival.stop) if count in self.mobjects else FadeIn(count)
+        self.play(self.data.drop(arrival), counting, run_time=run_time)
 
     def show_band(self, arrival: Arrival, run_time: float) -> None:
         self.play(

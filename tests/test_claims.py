@@ -252,7 +252,7 @@ def variation(values):
 
 
 CLAIMS = {
-    "Move the dot|Move it, and": Shot.shows_probe,
+    "Move the dot|Move it, with": Shot.shows_probe,
     r"first point arrives|Point \d+ arrives\.": Shot.shows_newest,
     "arrives, beyond these axes": lambda s: not s.shows_newest(),
     "is a band|favours the weights|the track": Shot.shows_crest,

@@ -136,7 +136,7 @@ def test_the_whole_derivation_is_on_screen():
     assert "var1 <= var0" in statements(proof[-1])
 
 
-@pytest.mark.parametrize(("proof", "lines"), [("picture", [3]), ("short", range(8, 16))])
+@pytest.mark.parametrize(("proof", "lines"), [("picture", [4]), ("short", range(8, 16))])
 def test_a_shorter_proof_keeps_the_picture_and_ends_on_the_box(proof, lines):
     beats = plan(LECTURE.only("proof").vary({"view.proof": proof}), "l").beats
     full = [beat.id for beat in FILM.beats if beat.scene == "proof"]

@@ -194,7 +194,9 @@ def test_a_layer_is_where_it_is_drawn_and_refuses_what_it_cannot_do(problem):
     plot = WeightMobject(problem, 6).scale(0.7).shift(manim.LEFT)
     belief = problem.history[6]
     assert plot.truth.get_center() == pytest.approx(plot.c2p(-0.3, 0.5))
-    assert plot.density.get_corner(manim.UR) == pytest.approx(plot.c2p(*(belief.mean + belief.sd)), abs=0.02)
+    assert plot.density.get_corner(manim.UR) == pytest.approx(
+        plot.c2p(*(belief.mean + belief.sd)) + (4 / 135) * manim.UR, abs=0.02
+    )
     for slip in (lambda: plot.samples.shift(manim.UP), lambda: plot.samples.animate.set_color(manim.RED)):
         with pytest.raises(TypeError, match="A layer"):
             slip()

@@ -63,7 +63,7 @@ def test_an_edit_to_what_a_scene_imports_or_reads_is_never_missed(own, monkeypat
         (playing("import helper", "helper.fail()"), "helper.py, line 2: KeyError"),
         (playing("self.add(ImageMobject('none.png'))"), "own.py, line 4: OSError"),
         (playing("exit(3)"), "own.py, line 4: SystemExit"),
-        (playing("self.wait(4000)"), "limit is 60"),
+        (playing("self.wait(12_000)"), "limit is 180"),
         (playing("self.next_section(skip_animations=True)", "self.wait()", base="LectureScene"), "is skipped"),
         (playing("self.wait()").replace("construct", "contruct"), "Own has no method construct"),
         (playing("self.until_next_beat([Dot()])", base="LectureScene"), "line 5: TypeError"),

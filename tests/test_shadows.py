@@ -23,7 +23,7 @@ def shapes(view, kind, role):
 
 def bar(view, role):
     """The middles of its two ends."""
-    (corners,) = (shape.corners for shape in shapes(view, Polygon, role) if len(shape.corners) == 4)
+    corners = next(shape.corners for shape in shapes(view, Polygon, role) if len(shape.corners) == 4)
     return (corners[:2] + corners[:1:-1]) / 2
 
 

@@ -28,18 +28,22 @@ def _round_x(grid: Array) -> Array:
 
 
 class ShadowMobject(SampledMobject[ShadowPlot]):
-    """Of the belief before a step. Only two weights of like size can cast the shadow themselves."""
+    """Of the belief before a step. Only two weights of like size can cast the shadow themselves.
 
-    def __init__(self, step: Step, area: Box) -> None:
+    If it is to be `compared` with the belief after the step, heights are counted from its mean throughout.
+    """
+
+    def __init__(self, step: Step, area: Box, *, compared: bool = True) -> None:
         problem, plotter = step.problem, plotter_of(step.problem)
         words, sd = plotter.words, step.before.sd
         self.heights = bool(sd.size != 2 or sd.max() > _THINNEST * sd.min())
         self._grid = np.linspace(*x_axis(problem, area).range, 41)
-        axes = (
-            (words("height-new", at=symbols(problem.settings.notation, step.n)["function_new"].phrase), words("height"))
-            if self.heights
-            else map(plotter.weight_name, (0, 1))
+        names = symbols(problem.settings.notation, step.n)
+        heights = (
+            words("from-old-mean" if compared else "from-mean", name=names[y].phrase)
+            for y in ("function_new", "function")
         )
+        axes = heights if self.heights else map(plotter.weight_name, (0, 1))
         ruler, u = (words.symbols[name].phrase for name in ("function" if self.heights else "phi", "u"))
         visual = ShadowPlot(
             panel=Panel(plotter.look, area, Axis(0, 1), Axis(0, 1)).named(*axes),

@@ -97,7 +97,9 @@ class Introduction:
         self.play(Change(bell, lambda visual: replace(visual, x=last), rate_func=linear), run_time=4.0)
 
         sd, beta = scene.model.noise_variance**0.5, scene.model.beta
-        self.beat("sigma", case="scaled" if scene.problem.standardized else "", sd=sd, value=beta, small=beta**-0.5)
+        self.beat(
+            "sigma", case="scaled" if scene.problem.standardized else "", sd=number(sd, 4), value=beta, small=beta**-0.5
+        )
         centre = np.array([last, scene.model.curve(weights, last)[0]])
         name = self.words("one-sd") if scene.problem.standardized else self.words.symbols["sigma"].phrase
         reach = arrow(panel, centre, centre + np.array([0, sd]), name, "likelihood", (-1, -0.6))

@@ -55,7 +55,7 @@ def work_the_update(scene: LectureScene, spaces: TwoSpaces, arrival: Arrival) ->
     def line(symbols: str, numbers: str | None, y: float, lit: Layer[Any] | None) -> FormulaMobject:
         return _line(scene, board, symbols, numbers, y, lit)
 
-    scene.beat("given", case=case, slide=True, **board.names)
+    scene.beat("given" if n else "add", case=case, slide=True, **board.names)
     panels: dict[PlotMobject[Any], Panel] = {weights: close.panel, data: replace(data.panel.moved_to(lower), y=heights)}
     detour = Detour(scene, panels, FadeOut(weights.samples, data.samples), data.show_noise(0))
     given = n and (
@@ -64,8 +64,7 @@ def work_the_update(scene: LectureScene, spaces: TwoSpaces, arrival: Arrival) ->
     )
     if given:
         line(given, None, 3.1, weights.outline)
-
-    scene.beat("add", case=one, **board.names)
+        scene.beat("add", case=one, **board.names)
     line(
         "S1 ^-1.a = S0 ^-1.b + beta new.a new.b ^T",
         n
@@ -120,7 +119,7 @@ def work_the_prediction(scene: LectureScene, plots: PredictionPlots, role: str) 
     n, board = worked_prediction(scene.problem, step.n, plots.cut), Blackboard(scene, area, step.n, role)
     case = "symbols" if n is None else "scaled" if scene.problem.standardized else ""
     scene.beat(
-        "given",
+        "given" if n else "centre",
         case=case,
         slide=True,
         at=plots.name_of(plots.cut),
@@ -140,8 +139,7 @@ def work_the_prediction(scene: LectureScene, plots: PredictionPlots, role: str) 
             3.0,
             None,
         )
-
-    scene.beat("centre", **board.names)
+        scene.beat("centre", **board.names)
     data.move_probe(step.before.mean).at_once()
     scene.play(FadeIn(board.remark("mean", 2.2, 32), data.probe), run_time=0.6)
     numbers = n and f"=.b {n.m.word('prior', row=True)} {n.phi.word()} =.c {n.mean.word('prior')}"

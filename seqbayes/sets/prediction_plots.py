@@ -24,13 +24,13 @@ from seqbayes_core import Prediction
 class PredictionPlots:
     """After n observations. They start side by side; `upper` and `lower` are where data and variance are stacked."""
 
-    def __init__(self, scene: LectureScene, n: int, *, wide: bool = False) -> None:
+    def __init__(self, scene: LectureScene, n: int, *, wide: bool = False, compared: bool = False) -> None:
         self._scene, self.step, self.dressing = scene, telling_step(scene.problem), Dressing(scene, n)
         problem, layout = self.step.problem, scene.layout
         plotter = plotter_of(problem)
         self.left, self.right = layout.side_by_side()
         self.upper, self.lower = layout.stacked(layout.plots if wide else self.right)
-        self.shadow = ShadowMobject(self.step, self.left)
+        self.shadow = ShadowMobject(self.step, self.left, compared=compared)
         self.cut = self.shadow.visual.cursor
         heights = [*self.step.heights, plotter.prediction(n).edges(self.cut, 1.8)]
         self.data = DataMobject(problem, n, visual=plotter.data_space(self.right, n, () if wide else heights))

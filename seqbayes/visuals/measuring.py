@@ -14,6 +14,7 @@ from seqbayes.visuals.visual import Visual
 from seqbayes_core import Array, Model
 
 _POINTS, _PEAK = 70, 90.0
+_SEED = 105  # whose noise is typical: centred, and of its stated size
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -28,7 +29,7 @@ class Measuring(Visual):
     def draw(self) -> Iterator[Mark]:
         panel, color, sd = self.panel, self.panel.look.likelihood, self.model.noise_variance**0.5
         x = np.linspace(*panel.x.range, _POINTS + 2)[1:-1]
-        t = self.model.curve(self.weights, x) + sd * np.random.default_rng(7).standard_normal(_POINTS)
+        t = self.model.curve(self.weights, x) + sd * np.random.default_rng(_SEED).standard_normal(_POINTS)
         if (passed := x < self.x - 0.07 * panel.x.span).any():
             yield Mark(Dots(panel.points(x[passed], t[passed]), 5.5, panel.box), panel.look.data, 0.75)
         bell = sideways_bell(panel, self.x, float(self.model.curve(self.weights, self.x)[0]), sd, _PEAK)

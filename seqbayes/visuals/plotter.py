@@ -18,7 +18,7 @@ from seqbayes.visuals.panel import Panel
 from seqbayes.visuals.text import Text, label
 from seqbayes.visuals.variance_plot import VariancePlot
 from seqbayes.visuals.weight_space import WeightLine, WeightSpace
-from seqbayes.wording.phrase import Phrase, numbers
+from seqbayes.wording.phrase import Phrase, number, numbers
 from seqbayes.wording.words import Value, Words
 from seqbayes_core import Array, Fourier, History, Likelihood, Prediction, integrated_likelihood
 
@@ -129,7 +129,7 @@ class Plotter:
         by_precision = problem.settings.notation.noise == "beta"
         noise = words("beta", value=1 / variance) if by_precision else words("noise-sd", value=variance**0.5)
         if problem.standardized:  # β and σ are on the scaled data there
-            noise = words("noise-in-units", value=variance**0.5)
+            noise = words("noise-in-units", value=number(variance**0.5, 4))
         if problem.noise_estimated:
             noise = words("floored" if problem.noise_is_floor else "estimated", name=noise)
         elif named and not problem.standardized:

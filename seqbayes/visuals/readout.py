@@ -42,16 +42,18 @@ class Readout(Visual):
         return total, drop, total - drop
 
     def shown(self) -> list[Phrase]:
-        """The three values, rounded so that they add up: the larger part is what the smaller leaves of the whole."""
+        """The three values, rounded so that they add up: the last follows from the first two."""
         values = self.values()
-        whole = 2 if self.new_x is None else 0
-        small, large = sorted({0, 1, 2} - {whole}, key=lambda row: values[row])
-        scale = self.largest if values[whole] > 1e-2 * self.largest else values[whole]
+        whole = max(values)
+        scale = self.largest if whole > 1e-2 * self.largest else whole
         step = last_place(scale)
-        counts = {row: round(values[row] / step) for row in (whole, small)}
-        counts[large] = counts[whole] - counts[small]
+        counts = [round(value / step) for value in values[:2]]
+        counts.append(counts[0] + (counts[1] if self.new_x is None else -counts[1]))
+        small = int(np.argmin(values))
         phrases = [decimals(counts[row] * step, scale) for row in range(3)]
-        if not counts[small] and values[small] > 1e-18 * self.largest:  # tiny, but not rounding error: not zero
+        if (
+            values[small] < step / 2 and not counts[small] and values[small] > 1e-18 * self.largest
+        ):  # tiny, but not rounding error: not zero
             phrases[small] = number(values[small], 1)
         return phrases
 
