@@ -8,12 +8,14 @@ import pytest
 from seqbayes import Lecture, LectureError, plan, still
 from seqbayes.lecture.lecture import presets
 from seqbayes.paint.geometry import Box
+from seqbayes.paint.typeset import typeset
 from seqbayes.resources import ASSETS, SCENES, names
 from seqbayes.story.schedule import arrivals
 from seqbayes.visuals.axis import across, axis, date_axis
 from seqbayes.visuals.data_space import DataSpace
+from seqbayes.visuals.text import Text
 from seqbayes.visuals.weight_space import WeightSpace
-from seqbayes.wording.words import wording
+from seqbayes.wording.words import Words, wording
 
 
 def film(preset="prml", scene=None, **changes):
@@ -150,3 +152,10 @@ def test_the_recap_shows_points_and_has_room_for_a_caption():
     cast = film(scene="recap", data__order="sorted", captions__recap__summary="Wide " * 20).beats[0].cast(-1)
     assert next(v for v in cast if isinstance(v, DataSpace)).x.size > 1
     assert max(visual.bounds.bottom for visual in cast[1:-1]) < cast[-1].bounds.top
+
+
+def test_a_column_with_a_covariance_is_named_by_its_spread():
+    variants = [{"model": {"prior_covariance": [[1, 0], [0, 4]]}}, {"model": {"alpha": 25}}]
+    cast = film("priors", variant=variants).beat("compare.start").cast(-1)
+    drawn = {text.lettering for visual in cast for text in getattr(visual, "members", ()) if isinstance(text, Text)}
+    assert typeset(Words(Lecture.load("priors").problem)("prior-sd", values="(1, 2)").markup) in drawn

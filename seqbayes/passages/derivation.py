@@ -6,11 +6,12 @@ from typing import Any, Unpack
 import numpy as np
 from manim import LEFT, Animation, FadeIn, FadeOut, Indicate, Mobject
 
+from seqbayes.mobjects.change import Timing
 from seqbayes.mobjects.formulas import FormulaMobject, Routes
 from seqbayes.mobjects.layer import Layer
 from seqbayes.sets.blackboard import Blackboard
 from seqbayes.sets.prediction_plots import PredictionPlots
-from seqbayes.stage.scene import LectureScene
+from seqbayes.stage.scene import LectureScene, Playable
 from seqbayes.story import findings
 
 # In a formula "new" is φ(x_{N+1}), and a name ending in 0 or 1 is before or after that observation.
@@ -31,9 +32,26 @@ DIM = 0.7  # the opacity of a line that has been used
 class Derivation:
     def __init__(self, scene: LectureScene, plots: PredictionPlots) -> None:
         self.scene, self.plots, self.board = scene, plots, Blackboard(scene, scene.layout.beside_algebra()[0])
-        self.beat, self.play, self.wait, self.words = scene.beat, scene.play, scene.wait, scene.words
+        self.words = scene.words
         self.shadow, self.variance = plots.shadow, plots.variance
         self.recalled: list[Mobject] = []
+        self._meant: list[Layer[Any]] = []
+
+    def beat(self, step: str, *means: Layer[Any], case: str = "", slide: bool = False) -> None:
+        """What the step `means` in the pictures lights up during its first long move or pause."""
+        self.scene.beat(step, case=case, slide=slide)
+        self._meant = list(means)
+
+    def play(self, *animations: Playable, **timing: Unpack[Timing]) -> None:
+        if timing.get("run_time", 1) >= 1:
+            animations, self._meant = (*animations, *map(self.light, self._meant)), []
+        self.scene.play(*animations, **timing)
+
+    def wait(self, seconds: float) -> None:
+        if self._meant and seconds >= 1:
+            self.play(run_time=seconds)
+        else:
+            self.scene.wait(seconds)
 
     def every_step(self) -> None:
         variance = self.the_predictive_variance()
@@ -143,14 +161,14 @@ class Derivation:
         self.play(FadeIn(board.line("new = phi_at_new", 2.48, 40, "right").shift(0.45 * LEFT)), run_time=0.5)
         self.wait(2.5)
 
-        self.beat("logs", slide=True)
+        self.beat("logs", self.shadow.touching, slide=True)
         line = board.line("{} = {} // + {} +.c const".format(*squares.values()), -1.6, 38)
         frames = [board.underline(factor, square) for factor, square in zip(factors, squares.values(), strict=True)]
         self.play(FadeIn(*frames), run_time=0.6)
         board.write(line, run_time=2.0)
         self.wait(4.0)
 
-        self.beat("unfold")
+        self.beat("unfold", self.shadow.touching)
         self.play(FadeOut(rule, *factors, *frames), run_time=0.4)
         self.play(line.rewrite(board.line(line.source, 1.5, 38)), run_time=0.9)
         twice = "w.1 ^T.1 S1 ^-1.s w.2", "w.3 ^T.3 S0 ^-1 w.4", "beta w.5 ^T.5 new.a new.b ^T w.6"
@@ -159,7 +177,7 @@ class Derivation:
         board.write(unfolded := board.line(source, -0.3, 40), run_time=2.5)
         self.wait(5.0)
 
-        self.beat("exponents", slide=True)
+        self.beat("exponents", self.shadow.touching, slide=True)
         self.play(FadeOut(line), run_time=0.3)
         self.play(unfolded.rewrite(board.line(source, 1.55, 40)), run_time=0.8)
         self.play(FadeIn(*(marked := [board.underline(unfolded, part) for part in twice])))
@@ -188,7 +206,7 @@ class Derivation:
         board.write(means[2])
         self.wait(2.5)
 
-        self.beat("invert", slide=True)
+        self.beat("invert", self.shadow.ellipse, slide=True)
         self.play(FadeOut(unfolded, *means, *marked), run_time=0.3)
         self.recall(matrices, 0.75)
         inverted = "S1 = ( S0 ^-1 + beta new.a new.b ^T ) ^-1.s"
@@ -197,7 +215,7 @@ class Derivation:
 
     def invert_the_sum(self, line: FormulaMobject) -> FormulaMobject:
         board = self.board
-        self.beat("identity")
+        self.beat("identity", self.shadow.ellipse)
         self.recall()
         self.play(line.rewrite(board.line(line.source, 1.41)), run_time=0.6)
         identity = board.line(f"( A + v.a v.b ^T ) ^-1.s = {INVERSE}", -2.22)
@@ -206,7 +224,7 @@ class Derivation:
         self.play(FadeIn(number), run_time=0.3)
         self.wait(1.5)
 
-        self.beat("match")
+        self.beat("match", self.shadow.touching)
         split = board.line("S1 = ( S0 ^-1 + root.a new.a root.b new.b ^T ) ^-1.s", 1.41)
         beta = {"root.b": line.term("beta")}
         self.play(line.rewrite(split, merges={"beta": "root.a"}, copies=beta, hops={"root.b": 0.41}), run_time=1.4)
@@ -218,7 +236,7 @@ class Derivation:
         self.play(FadeIn(*braces), run_time=0.5)
         self.wait(1.0)
 
-        self.beat("slots", slide=True)
+        self.beat("slots", self.shadow.outline, slide=True)
         source = f"S1 = {INVERSE}"
         result, both = board.line(source, -0.59), line.terms("S1 =") | identity.terms(INVERSE)
         self.play(result.assemble(copies=both))
@@ -233,7 +251,7 @@ class Derivation:
             self.play(result.rewrite(board.line(source, -0.59), merges=places), *pointed, run_time=2.2)
         self.wait(2.0)
 
-        self.beat("cancel")
+        self.beat("cancel", self.shadow.ellipse)
         self.play(FadeOut(line, identity, number, *braces), run_time=0.3)
         self.recall(result, 1.2)
         struck = [f"^-1.{label}{k}" for k in range(4) for label in ("", "a")]
@@ -260,7 +278,7 @@ class Derivation:
         same = [board.underline(line, "S1.v"), board.underline(covariance, "S1")]
         self.play(FadeIn(*same), self.light(self.variance.curve))
 
-        self.beat("substitute")
+        self.beat("substitute", self.shadow.ellipse)
         self.play(FadeOut(*same), run_time=0.2)
         inside = board.line(source.replace("S1.v", f"(.s {COVARIANCE} ).s"), 1.2)
         self.play(
@@ -268,7 +286,7 @@ class Derivation:
         )
         self.wait(0.8)
 
-        self.beat("expand")
+        self.beat("expand", self.variance.curve)
         first, numerator = "noise +.v phi.l ^T.l S0.0 phi.0", "beta.1 phi.n ^T.n S0.1 new.1 new.2 ^T.2 S0.2 phi.r"
         rest = f"- {{ {numerator} / {DENOMINATOR} }}"
         copies = line.terms() | {"phi.0": line.term("phi.r"), "phi.n": line.term("phi.l"), "^T.n": line.term("^T.l")}
@@ -296,18 +314,18 @@ class Derivation:
             source = f"var1 =.v var0 - {{ beta.1 {FACTOR} {ending} / {DENOMINATOR} }}"
             self.play(line.rewrite(board.line(source, -0.7, 46), **routes), run_time=run_time)
 
-        self.beat("transpose", slide=True)
+        self.beat("transpose", self.variance.curve, slide=True)
         numerator("(.2 new.2 ^T.2 S0.2 phi.r ).2", run_time=1.0)
         self.recall(line)
         self.wait(1.0)
         numerator("(.2 phi.r ^T.r S0.2 ^T.s new.2 ).2", hops={"phi.r": 0.85, "new.2": 0.44})
 
-        self.beat("symmetric")
+        self.beat("symmetric", self.shadow.outline)
         self.recall(line)
         second = "(.2 phi.r ^T.r S0.2 new.2 ).2"
         numerator(second, struck=["^T.s"])
 
-        self.beat("square")
+        self.beat("square", self.variance.earlier)
         self.recall(line)
         twins = dict(zip(second.split(), FACTOR.split(), strict=True))
         numerator("^2", merges=twins, hops=dict.fromkeys(twins, 0.52))

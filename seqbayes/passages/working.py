@@ -23,7 +23,7 @@ from seqbayes.visuals.panel import DASHED, Panel
 from seqbayes.wording.phrase import measured
 from seqbayes_core import Prediction
 
-_SIZE = 38
+_SIZE, _ALONE = 38, 48  # of a rule with its numbers, and of one without
 
 
 def work_the_update(scene: LectureScene, spaces: TwoSpaces, arrival: Arrival) -> Detour:
@@ -172,7 +172,7 @@ def _line(
     scene: LectureScene, board: Blackboard, symbols: str, numbers: str | None, y: float, lit: Layer[Any] | None
 ) -> FormulaMobject:
     """First the rule, which lights what it means, and then its numbers."""
-    line = board.line(symbols, y, _SIZE)
+    line = board.line(symbols, y, _SIZE if numbers or "[" in symbols else _ALONE)
     board.write(line)
     if lit is not None:
         scene.play(Indicate(lit, color=scene.colors["highlight"]))

@@ -143,7 +143,9 @@ class Columns:
     def _spread(plotter: Plotter) -> Phrase:
         """Of a prior that has no α: each weight's standard deviation or, for many weights, the least and the most."""
         sd = plotter.problem.prior.sd
-        values = numbers(sd) if sd.size <= 3 else "–".join(dict.fromkeys(numbers([v]) for v in (sd.min(), sd.max())))
+        values = (
+            f"({numbers(sd)})" if sd.size <= 3 else "–".join(dict.fromkeys(numbers([v]) for v in (sd.min(), sd.max())))
+        )
         return plotter.words("prior-sd", values=values)
 
     def _extents(self, column: int, seen: int, stop: int, sds: float) -> list[Array]:
