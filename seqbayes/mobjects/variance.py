@@ -13,6 +13,7 @@ from seqbayes.story.schedule import Arrival
 from seqbayes.visuals.plotter import plotter_of
 from seqbayes.visuals.readout import Readout
 from seqbayes.visuals.variance_plot import VariancePlot
+from seqbayes_core import Belief
 
 _REMEMBERED = 12  # earlier curves
 
@@ -75,6 +76,9 @@ class VarianceMobject(PlotMobject[VariancePlot]):
 
     def move_cursor(self, x: float) -> Change[VariancePlot]:
         return Change(self, lambda visual: replace(visual, cursor=x))
+
+    def suppose(self, belief: Belief) -> Change[VariancePlot]:
+        return Change(self, lambda visual: replace(visual, prediction=replace(visual.prediction, belief=belief)))
 
     def believing(self, visual: VariancePlot, n: int) -> VariancePlot:
         return replace(visual, prediction=replace(visual.prediction, belief=self.problem.history[n]))

@@ -100,8 +100,8 @@ class Derivation:
 
     def squeeze(self) -> None:
         """Once more, the old ellipse becomes the new."""
-        self.play(self.shadow.suppose(self.plots.step.before), run_time=0.6)
-        self.play(self.shadow.suppose(self.plots.step.slid), run_time=1.5)
+        for belief, run_time in ((self.plots.step.before, 0.6), (self.plots.step.slid, 1.5)):
+            self.play(self.shadow.suppose(belief), self.variance.suppose(belief), run_time=run_time)
 
     def the_predictive_variance(self) -> FormulaMobject:
         board = self.board

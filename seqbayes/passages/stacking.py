@@ -14,7 +14,7 @@ def stack_the_basis(scene: LectureScene, dressing: Dressing, weights: Array, cas
     scene.beat("basis", case=case, size=weights.size)
     scene.play(dressing.say("features", size=weights.size))
     scene.beat("scale")
-    scene.play(basis.scale_functions(whole.panel), run_time=2.0)
+    scene.play(basis.scale_functions(whole.panel), dressing.say("weighted"), run_time=2.0)
     scene.beat("stack")
     scene.play(dressing.say("weighted-sum"), run_time=0.6)
     scene.play(basis.stack_functions(), run_time=4.0)

@@ -44,7 +44,7 @@ class Rewrite(Visual):
         yield from left_to_right(marks)
         drawn = phase(u, 0, 0.2)
         for term in self.struck if drawn else ():
-            box = term.box.grown(4)
+            box = term.box.grown(1)
             line = segment(box.left, box.bottom, box.left + drawn * box.width, box.bottom - drawn * box.height)
             yield Mark(Stroke(line, 3.0), term.color, 1 - phase(u, *_CANCEL))
 
@@ -90,7 +90,7 @@ def rewrite(
             routes.append(Route(term, term, span, fade_in=_part(span, 0.7, 1) if old or copies else (0.0, 1.0)))
     for name, into in merges.items():
         routes.append(
-            Route(before[name], after[into], slide, hops.get(name, 0.0), fade_out=_part(spans[into], 0.55, 0.85))
+            Route(before[name], after[into], slide, hops.get(name, 0.0), fade_out=_part(spans[into], 0.65, 0.92))
         )
     return Rewrite(routes=tuple(routes), struck=tuple(before[name] for name in struck))
 
