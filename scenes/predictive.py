@@ -8,13 +8,14 @@ import numpy as np
 from manim import Animation, FadeIn, FadeOut
 from scipy.special import erf
 
+from seqbayes.lecture.settings.entries import Abridgeable
 from seqbayes.mobjects import Observe
 from seqbayes.mobjects.base import LectureMobject
 from seqbayes.mobjects.plots import PlotMobject
 from seqbayes.passages.cutting import Cutting
 from seqbayes.passages.stacking import stack_the_basis
 from seqbayes.sets.prediction_plots import PredictionPlots
-from seqbayes.stage.scene import LectureScene, SceneOptions
+from seqbayes.stage.scene import LectureScene
 from seqbayes.story import findings
 from seqbayes.story.schedule import Arrival
 from seqbayes.story.step import telling_step
@@ -25,9 +26,7 @@ from seqbayes_core import Array
 
 class Predictive(LectureScene):
     scene_name = "predictive"
-
-    class Options(SceneOptions):
-        short: bool = False  # only the ribbon and its variance, as the observations arrive
+    Options = Abridgeable  # the short telling has only the ribbon and its variance
 
     @cached_property
     def heading(self) -> Phrase:

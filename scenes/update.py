@@ -3,13 +3,14 @@
 import numpy as np
 from manim import Animation, FadeIn, FadeOut
 
+from seqbayes.lecture.settings.entries import Abridgeable
 from seqbayes.mobjects import Observe
 from seqbayes.passages.introducing import Introduction
 from seqbayes.passages.multiplying import multiply_at_three_dots
 from seqbayes.passages.working import work_the_update
 from seqbayes.sets.dressing import Detour
 from seqbayes.sets.two_spaces import TwoSpaces
-from seqbayes.stage.scene import LectureScene, Playable, SceneOptions
+from seqbayes.stage.scene import LectureScene, Playable
 from seqbayes.story import findings
 from seqbayes.story.schedule import Arrival
 from seqbayes.story.step import telling_step
@@ -23,9 +24,7 @@ PILED = 6  # the most single bands of a batch that are shown
 
 class Update(LectureScene):
     scene_name = "update"
-
-    class Options(SceneOptions):
-        short: bool = False  # for viewers who know the symbols and the sums
+    Options = Abridgeable  # the short telling is for viewers who know the symbols and the sums
 
     def construct(self) -> None:
         self.spaces = spaces = TwoSpaces(self)

@@ -77,10 +77,10 @@ def test_shapes_and_visuals_know_no_rasteriser():
     assert users and all(source.startswith("seqbayes/paint/raster/") for source in users)
 
 
-def test_the_optimiser_is_imported_only_when_it_is_needed():
+def test_the_optimiser_and_manim_are_imported_only_when_they_are_needed():
     table = "import sys, seqbayes.cli; seqbayes.cli.main(['table', 'prml']); print(*sys.modules)"
     modules = run(sys.executable, "-c", table).stdout.split()
-    assert "scipy.linalg" in modules and "scipy.optimize" not in modules
+    assert "scipy.linalg" in modules and "scipy.optimize" not in modules and "manim" not in modules
 
 
 def test_neither_workers_nor_tables_wait_for_manim():

@@ -159,3 +159,10 @@ def test_a_column_with_a_covariance_is_named_by_its_spread():
     cast = film("priors", variant=variants).beat("compare.start").cast(-1)
     drawn = {text.lettering for visual in cast for text in getattr(visual, "members", ()) if isinstance(text, Text)}
     assert typeset(Words(Lecture.load("priors").problem)("prior-sd", values="(1, 2)").markup) in drawn
+
+
+@pytest.mark.parametrize(("name", "value"), [("proof", "true"), ("update", '"very"')])
+def test_short_is_refused_where_it_means_nothing(desk, name, value):
+    (desk / "talk.toml").write_text(f'version = 2\n[[scene]]\nname = "{name}"\nshort = {value}')
+    with pytest.raises(LectureError, match="short"):
+        plan(Lecture.load("talk.toml"), "l")

@@ -90,7 +90,7 @@ def rewrite(
             routes.append(Route(term, term, span, fade_in=_part(span, 0.7, 1) if old or copies else (0.0, 1.0)))
     for name, into in merges.items():
         routes.append(
-            Route(before[name], after[into], slide, hops.get(name, 0.0), fade_out=_part(spans[into], 0.65, 0.92))
+            Route(before[name], after[into], slide, hops.get(name, 0.0), fade_out=_part(spans[into], 0.55, 0.85))
         )
     return Rewrite(routes=tuple(routes), struck=tuple(before[name] for name in struck))
 

@@ -9,7 +9,7 @@ from seqbayes import resources
 from seqbayes.errors import LectureError
 from seqbayes.lecture.files import read_toml
 from seqbayes.lecture.messages import listing, nearest, show, suggestion, within
-from seqbayes.lecture.settings.entries import SceneEntry, read_options
+from seqbayes.lecture.settings.entries import Abridgeable, SceneEntry, read_options
 from seqbayes.lecture.settings.keys import Layer, checked
 from seqbayes.lecture.settings.layers import anchored, with_units, without
 from seqbayes.lecture.settings.schema import VERSION, Settings
@@ -99,6 +99,7 @@ def _scene(number: int, table: dict[str, object], folder: Path) -> SceneEntry:
         if entry.file:  # nothing is known of it until it is trusted
             return entry._replace(source=str(folder.absolute() / name))
         entry.check_exists()
-        if options:  # only then is it worth importing Manim
-            read_options(resources.built_in_scene(name).Options, options)
+        if options:  # Manim is slow to import, and a scene that has no short telling says so as it plays
+            usual = options.keys() <= Abridgeable.model_fields.keys()
+            read_options(Abridgeable if usual else resources.built_in_scene(name).Options, options)
         return entry

@@ -21,6 +21,12 @@ class SceneOptions(Section):
     """A scene declares its options as the fields of a subclass."""
 
 
+class Abridgeable(SceneOptions):
+    """Of a scene that has a short telling. They are declared here so that presets can be read without Manim."""
+
+    short: bool = False
+
+
 class SceneEntry(NamedTuple):
     source: str  # one of our scenes' names, or FILE.py, or FILE.py:Class
     settings: Layer
