@@ -8,8 +8,10 @@ import pytest
 from seqbayes import Lecture, plan
 from seqbayes.paint.geometry import Box
 from seqbayes.paint.typeset import typeset
-from seqbayes.visuals.axis import across, date_axis
-from seqbayes.visuals.plotter import Plotter
+from seqbayes.visuals.axis import Axis, across, date_axis
+from seqbayes.visuals.panel import Panel
+from seqbayes.visuals.plotter import Plotter, plotter_of
+from seqbayes.visuals.pointer import pointer
 from seqbayes.visuals.text import label
 from seqbayes.wording.phrase import Phrase, measured
 
@@ -96,3 +98,11 @@ def test_a_unit_in_the_cells_names_the_axis_once(tmp_path):
     plotter = Plotter(lecture.problem)
     assert (plotter.x_name.plain, plotter.t_name.plain) == ("height (cm)", "mass (kg)")
     assert Plotter(lecture.vary({"view.x_unit": "m/100"}).problem).x_name.plain == "height (m/100)"
+
+
+@pytest.mark.parametrize("tip", [(0.97, 0.5), (0.03, 0.5), (0.97, 0.98), (0.8, 0.1)])
+def test_an_arrows_name_stays_off_its_tip_at_a_panels_edge(tip):
+    panel = Panel(plotter_of(Lecture.load("prml").problem).look, Box(200, 200, 800, 800), Axis(0, 1), Axis(0, 1))
+    drawn = pointer(panel, np.array([(0.5, 0.5), tip]), Phrase.literal("a long name"), "text", None)
+    x, y = drawn.ends[1]
+    assert not drawn.name.bounds.meets(Box(x, y, x, y).grown(6))

@@ -86,7 +86,8 @@ def work_the_update(scene: LectureScene, spaces: TwoSpaces, arrival: Arrival) ->
     old = figure(
         data.panel.line(data.panel.grid, scene.model.curve(before.mean, data.panel.grid), scene.look.prior, 2.5, DASHED)
     )
-    side = (1 if x < np.mean(data.panel.x.range) else -1, 0)
+    rise = np.diff(scene.model.curve(after.mean, x + 0.05 * data.panel.x.span * np.array([-1, 1])))[0]
+    side = (float(np.copysign(1, rise * (t - guess))), 0)  # where the new curve does not pass
     scene.play(FadeIn(*spaces.probes), run_time=0.5)
     scene.play(FadeIn(arrow(data.panel, (x, guess), (x, t), board.names["surprise"], "likelihood", side)), run_time=0.5)
     numbers = (

@@ -29,7 +29,11 @@ def beside(name: Text, point: Array, direction: Array, within: Box, gap: float =
     """A name moved to stand clear of a point, in a direction from it, but inside a box."""
     half = np.array([name.width / 2, 0.45 * name.size])
     direction = direction / max(float(np.abs(direction).max()), 1e-300)
-    x, y = np.clip(point + (half + gap) * direction, within[:2] + half + 8, within[2:] - half - 8).tolist()
+    low, high = within[:2] + half + 8, within[2:] - half - 8
+    centre = np.clip(point + (half + gap) * direction, low, high)
+    if direction.any() and (np.abs(centre - point) < half + gap / 2).all():  # the edge has pushed it onto the point
+        centre[1] = point[1] + (half[1] + gap) * (1 if point[1] - half[1] - gap < low[1] else -1)
+    x, y = centre.tolist()
     return replace(name, x=x, y=y + 0.28 * name.size, anchor=0.5)
 
 
