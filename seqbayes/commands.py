@@ -31,8 +31,8 @@ def run_table(options: Namespace) -> None:
     lecture = _lecture(options)
     if len(options.scene) > 1:
         raise LectureError("--scene: a table reports one scene")
-    problem = lecture.scenes[0][1] if options.scene else lecture.problem
-    text = table(problem, options.at, options.format)
+    scene, problem = lecture.scenes[0] if options.scene else ("", lecture.problem)
+    text = table(problem, options.at, options.format, unknown_noise=scene == "noise")
     tell(*problem.messages)
     _print(text.rstrip("\n"))
 

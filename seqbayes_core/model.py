@@ -88,3 +88,10 @@ class Model:
     def variance_drop(self, belief: Belief, x: ArrayLike, new_x: float) -> Array:
         """σ²_N(x) − σ²_{N+1}(x), for an observation at `new_x`."""
         return self.t_scale.unit**2 * belief.variance_drop(self.features(x), self.features(new_x), self.beta)
+
+    def kernel(self, belief: Belief, x: ArrayLike, other: ArrayLike) -> Array:
+        """The equivalent kernel k(x, x′) (3.62), of shape (N, N′). It has no units.
+
+        The mean at x is μ₀(x) + Σ k(x, x_n)(t_n − μ₀(x_n)), where μ₀ is the curve of the prior's mean.
+        """
+        return self.beta * belief.function_covariance(self.features(x), self.features(other))

@@ -34,10 +34,13 @@ class Prediction:
         """The standard deviation of y(x): the spread that is not noise."""
         return np.asarray(self.model.t_scale.unit * np.sqrt(self.belief.function_variance(self.model.features(x))))
 
+    def reach(self, x: ArrayLike, sds: float) -> Array:
+        """Half the interval about the mean that is as probable as ± `sds` is for a Gaussian."""
+        return np.asarray(sds * np.sqrt(self.variance(x)))
+
     def edges(self, x: ArrayLike, sds: float) -> Array:
-        """The upper and lower end, as two rows, of the interval that is as probable as ± `sds` is for a Gaussian."""
-        reach = sds * np.sqrt(self.variance(x))
-        return np.asarray(self.mean(x) + np.array([reach, -reach]))
+        """The upper and lower end of that interval, as two rows."""
+        return np.asarray(self.mean(x) + np.outer([1, -1], self.reach(x, sds)))
 
     def toward(self, other: Self, progress: float) -> Self:
         """Part of the way to another prediction of the same model, through true posteriors."""

@@ -10,7 +10,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy import stats
+from scipy.integrate import quad
 
+from seqbayes.cli import main
 from seqbayes.errors import LectureError
 from seqbayes.lecture.lecture import Lecture, presets
 from seqbayes.lecture.report import table
@@ -53,7 +56,35 @@ def test_every_format_reports_in_the_users_units():
     last = list(csv.DictReader(table(problem, at, "csv").splitlines()))[-1]
     assert float(last["mean_scaled_w1"]) == report["steps"][3]["mean"][1]
     assert float(last["predictive_variance(70)"]) == pytest.approx(variance[1])
-    assert table(problem, at, "text").split()[-4:] == [f"{value:.6g}" for value in (*mean, *variance)]
+    evidence = stats.multivariate_normal.logpdf(t, [t.mean()] * 3, kernel(x, x) + 2500 * np.eye(3))
+    assert [report["steps"][3]["log_evidence"], float(last["log_evidence"])] == pytest.approx([evidence] * 2)
+    assert table(problem, at, "text").split()[-5:] == [f"{value:.6g}" for value in (*mean, *variance, evidence)]
+
+
+@pytest.mark.parametrize("weight", [4, 1])
+def test_the_noise_scenes_table_is_that_of_a_multivariate_t(capsys, weight):
+    options = ["table", "six-points", "--scene", "noise", "--at", "0.3", "--set", f"model.noise_weight={weight}"]
+    assert main([*options, "--format", "json"]) == 0
+    report = json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
+    x, t = np.append(report["x"], 0.3), np.array(report["t"])
+    joint = 10 * (1 + np.outer(x, x)) + 0.04 * np.eye(7)
+
+    def density(value):
+        return stats.multivariate_t.pdf([*t, value], shape=joint, df=weight)
+
+    total, first, second = (quad(lambda v, k=k: v**k * density(v), -np.inf, np.inf, epsabs=0)[0] for k in range(3))
+    step, known = report["steps"][6], json.loads(table(Lecture.load("six-points").problem, [0.3], "json"))["steps"][6]
+    variance = second / total - (first / total) ** 2
+    assert [step["log_evidence"], *step["predictive_variance"]] == pytest.approx([np.log(total), variance])
+    assert step["mean"] == known["mean"] and report["noise_weight"] == weight
+    assert_allclose(step["covariance"], np.array(known["covariance"]) * variance / known["predictive_variance"][0])
+    assert_allclose(np.square(step["coefficients"]["sd"]), np.diag(step["covariance"]))
+    assert [None in step["predictive_variance"] for step in report["steps"]] == [weight + n <= 2 for n in range(7)]
+    assert main([*options, "--format", "csv"]) == 0
+    last = list(csv.DictReader(capsys.readouterr().out.splitlines()))[-1]
+    assert [float(last["predictive_variance(0.3)"]), float(last["sd_w1"]) ** 2] == pytest.approx(
+        [variance, step["covariance"][1][1]]
+    )
 
 
 @pytest.mark.parametrize("at", [np.nan, np.inf, 1e300])

@@ -10,6 +10,7 @@ from seqbayes.lecture.messages import within
 from seqbayes.lecture.modelling import fit, require_moderate
 from seqbayes.lecture.observations import Observations, generate
 from seqbayes.lecture.problem import Problem
+from seqbayes.lecture.rivals import Rivals
 from seqbayes.lecture.settings import theme
 from seqbayes.lecture.settings.keys import Layer, flatten, nest
 from seqbayes.lecture.settings.kinds import MAX_SINGLES, Order
@@ -29,7 +30,6 @@ from seqbayes.lecture.truth import Truth
 from seqbayes_core.linalg import frozen
 
 Reader = Callable[[DataSettings], Observations]
-_PRIOR_RATIO = 30
 _SORTED = 'The rows are sorted by x, so the first points all arrive at one edge. Try data.order = "spread".'
 _UNSCALED = (
     "Since the lecture states a prior for these points, they are not scaled, and alpha is in their own units. "
@@ -37,7 +37,8 @@ _UNSCALED = (
 )
 
 
-def build_problem(layer: Layer, read: Reader, *, with_variants: bool = False) -> Problem:
+def build_problem(layer: Layer, read: Reader, rivals: Rivals | None = None) -> Problem:
+    """With `rivals` it has variants: the lecture's own, or else those."""
     stated, layer = layer, with_defaults(layer)
     settings = _settings(layer)
     with np.errstate(all="ignore"):  # overflow is looked for, and refused by name
@@ -47,10 +48,10 @@ def build_problem(layer: Layer, read: Reader, *, with_variants: bool = False) ->
             base = replace(base, messages=(*base.messages, _UNSCALED))
         if settings.data.file and not states(stated, "data.order") and _starts_at_one_edge(base):
             base = replace(base, messages=(*base.messages, _SORTED))
-        if not with_variants:
+        if not rivals:
             return base
         variants = []
-        for number, table in enumerate(layer.get("variant") or _stronger_and_weaker(base, layer), 1):
+        for number, table in enumerate(layer.get("variant") or rivals(base, layer), 1):
             with within(f"variant {number}"):
                 variants.append(_variant(base, layer, with_units(flatten(table)), seen))
     return replace(base, variants=tuple(variants))
@@ -120,14 +121,6 @@ def _problem(layer: Layer, settings: Settings, seen: Observations, chosen_in: Or
         noise_is_floor=fitted.noise_is_floor,
         messages=(*seen.messages, *count, *fitted.messages),
     )
-
-
-def _stronger_and_weaker(base: Problem, layer: Layer) -> list[Layer]:
-    ratios = (1, _PRIOR_RATIO, 1 / _PRIOR_RATIO)
-    if base.alpha is not None:
-        return [{"model.alpha": base.alpha * ratio} for ratio in ratios]
-    key, power = ("model.prior_sd", 0.5) if states(layer, "model.prior_sd") else ("model.prior_covariance", 1)
-    return [{key: np.array(layer[key]) / ratio**power, "model.prior_units": layer.get(UNITS + key)} for ratio in ratios]
 
 
 def _variant(base: Problem, layer: Layer, changes: Layer, seen: Observations) -> Problem:

@@ -14,6 +14,7 @@ from seqbayes.lecture.building import build_problem
 from seqbayes.lecture.messages import listing, show
 from seqbayes.lecture.observations import Observations
 from seqbayes.lecture.problem import Problem
+from seqbayes.lecture.rivals import RIVALS_OF_SCENE, Rivals
 from seqbayes.lecture.settings import layers, versions
 from seqbayes.lecture.settings.document import Document, layer_of, locate, presets
 from seqbayes.lecture.settings.entries import SceneEntry
@@ -122,13 +123,13 @@ class Lecture:
         return tuple((entry.source, self.problem_of(entry)) for entry in self.entries)
 
     def problem_of(self, entry: SceneEntry) -> Problem:
-        with_variants = entry.source == "compare"
-        if not (entry.settings or with_variants):
+        rivals = RIVALS_OF_SCENE.get(entry.source)
+        if not (entry.settings or rivals):
             return self.problem
-        key = repr((entry.settings, with_variants))
+        key = repr((entry.settings, rivals))
         if key not in self._problems:
             with self.citing(entry):
-                self._problems[key] = self._build(entry.settings, with_variants)
+                self._problems[key] = self._build(entry.settings, rivals)
         return self._problems[key]
 
     @cached_property
@@ -165,7 +166,7 @@ class Lecture:
         stated = layers.overlay(self._document.settings, overrides)
         return layers.release(stated, self._asked, preset=self._document.is_preset)
 
-    def _build(self, overrides: Layer, with_variants: bool = False) -> Problem:
+    def _build(self, overrides: Layer, rivals: Rivals | None = None) -> Problem:
         document, stated = self._document, self._stated(overrides)
         misfits = layers.misfits(overrides, self._asked)
         asked = layers.without(self._asked, [*misfits, *(layers.UNITS + key for key in misfits)])
@@ -174,7 +175,7 @@ class Lecture:
             raise LectureError(f"{options[0]} describes a data file, but none is given. Add data.file or --data.")
 
         def built(layer: Layer) -> Problem:
-            return build_problem(layers.overlay(layer, asked), self._read, with_variants=with_variants)
+            return build_problem(layers.overlay(layer, asked), self._read, rivals)
 
         problem = built(versions.migrated(stated) if document.version == 1 else stated)
         remarks = self._kept()

@@ -12,7 +12,12 @@ from seqbayes_core import Array
 
 DEFAULT_NOISE_SD = 0.2
 _SPREAD = 8  # observations that are chosen for their x
-_X_STREAM, _NOISE_STREAM, _ORDER_STREAM = 1, 2, 3  # one each, so that raising n keeps the earlier points
+_X_STREAM, _NOISE_STREAM, _ORDER_STREAM, _CHOSEN_STREAM = (
+    1,
+    2,
+    3,
+    4,
+)  # one each, so that raising n keeps the earlier points
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +62,17 @@ def usual_range(data: DataSettings) -> Range:
 
 
 def generate(settings: Settings) -> Observations:
-    """x uniform over its range, and t = truth(x) + noise. The defaults are those of PRML fig. 3.7."""
+    """x uniform over its range. The defaults are those of PRML fig. 3.7."""
     data = settings.data
-    n, truth = 20 if data.n is None else data.n, Truth(data.truth or (-0.3, 0.5))
-    sd = (stated_noise_sd(settings.model) or DEFAULT_NOISE_SD) if data.noise_sd is None else data.noise_sd
+    n = 20 if data.n is None else data.n
     x = np.random.default_rng([settings.seed, _X_STREAM]).uniform(*(data.x_range or usual_range(data)), n)
-    noise = np.random.default_rng([settings.seed, _NOISE_STREAM]).standard_normal(n)
+    return measure(settings, x, _NOISE_STREAM)
+
+
+def measure(settings: Settings, x: Array, stream: int = _CHOSEN_STREAM) -> Observations:
+    """t = truth(x) + noise."""
+    data = settings.data
+    truth = Truth(data.truth or (-0.3, 0.5))
+    sd = (stated_noise_sd(settings.model) or DEFAULT_NOISE_SD) if data.noise_sd is None else data.noise_sd
+    noise = np.random.default_rng([settings.seed, stream]).standard_normal(x.size)
     return Observations(x, truth(x) + sd * noise, truth, sd or DEFAULT_NOISE_SD)

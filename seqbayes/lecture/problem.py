@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from seqbayes.lecture.settings.schema import Range, Settings
-from seqbayes_core import Array, Belief, History, Model
+from seqbayes_core import Array, Belief, Forecasts, History, Model
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class Problem:
     standardized: bool = False  # the weights are those of scaled data
     noise_share: float | None = None  # of t's standard deviation, if the noise level is estimated
     noise_is_floor: bool = False  # there was no scatter to estimate it from
-    variants: tuple[Problem, ...] = ()  # for `compare`: one for each variant, on the same observations
+    variants: tuple[Problem, ...] = ()  # for `compare` and `evidence`: one for each variant, on the same observations
     label: str | None = None  # a variant's own label
     messages: tuple[str, ...] = ()  # what the lecturer should be told: skipped rows, an estimated noise level
 
@@ -46,3 +46,7 @@ class Problem:
     def history(self) -> History:
         model = self.model
         return History(self.prior, model.features(self.x), model.t_scale.to_model(self.t), model.beta)
+
+    @cached_property
+    def forecasts(self) -> Forecasts:
+        return Forecasts.of(self.model, self.prior, self.x, self.t)

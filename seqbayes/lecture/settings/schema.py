@@ -81,6 +81,11 @@ class ModelSettings(Section):
     )
     noise_sd: Positive | None = setting("The noise that the model assumes, in the units of t", _POSITIVE, example=0.2)
     beta: Positive | None = setting("Noise precision 1/noise_sd², instead of noise_sd", _POSITIVE, example=25.0)
+    noise_weight: Annotated[Number, Field(ge=0.5, le=1e6)] = setting(
+        "In the noise scene, how many observations the noise level is worth as a guess",
+        "a number from 0.5 to 1,000,000",
+        4.0,
+    )
     standardize: bool | None = setting("Scale x and t before alpha applies; on for a data file", _SWITCH, example=False)
 
 
@@ -313,7 +318,7 @@ class Settings(Section):
         },
     )
     variant: tuple[Variant, ...] = setting(
-        "What the compare scene sets side by side, on the same observations",
+        "What the compare and evidence scenes set side by side, on the same observations",
         "2 to 4 [[variant]] tables",
         (),
         [{"label": "A strong prior", "model": {"alpha": 100.0}}, {"label": "Backwards", "order": "reversed"}],
