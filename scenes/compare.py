@@ -2,7 +2,9 @@
 
 from manim import FadeIn, FadeOut
 
+from seqbayes.lecture.settings.entries import Abridgeable
 from seqbayes.mobjects import Observe
+from seqbayes.passages.ridge import tell_the_ridge
 from seqbayes.sets.columns import Columns
 from seqbayes.stage.scene import LectureScene
 from seqbayes.story import findings
@@ -12,6 +14,7 @@ from seqbayes.visuals.panel import Panel
 
 class Compare(LectureScene):
     scene_name = "compare"
+    Options = Abridgeable  # the short telling leaves out the link to least squares
 
     def construct(self) -> None:
         self.columns = columns = Columns(self)
@@ -28,6 +31,8 @@ class Compare(LectureScene):
         self.beat("end", case=self.verdict(), slide=True)
         self.play(FadeIn(*(w.truth for w in self.weights), *(data.truth for data in self.data), columns.truth_key()))
         self.wait(4.0)
+        if columns.difference == "prior" and self.problem.n and not self.options.short:
+            tell_the_ridge(self, self.problem.variants[0])
 
     def observe(self, arrival: Arrival) -> None:
         self.keep_in_view(arrival.seen, arrival.stop)

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from manim import Animation, FadeIn, FadeOut
-from scipy.special import erf
 
 from seqbayes.lecture.settings.entries import Abridgeable
 from seqbayes.mobjects import Observe
@@ -109,8 +108,7 @@ class Predictive(LectureScene):
 
     @property
     def ribbon_words(self) -> dict[str, Any]:
-        sds, stated = self.settings.view.ribbon, self.settings.view.percent
-        return {"width": sds, "share": number(100 * float(erf(sds / 2**0.5)), 6 if stated else 2 if sds < 2.5 else 4)}
+        return {"width": self.settings.view.ribbon, "share": self.plotter.ribbon_share}
 
     def the_ribbon_at_once(self) -> None:
         self.beat("band", case="short", **self.ribbon_words)

@@ -59,8 +59,8 @@ def build_problem(layer: Layer, read: Reader, rivals: Rivals | None = None) -> P
 
 def _starts_at_one_edge(problem: Problem) -> bool:
     """Whether the observations are sorted, and the first few cover under a third of their range."""
-    x, steps = problem.x, np.diff(problem.x)
-    return bool(x.size > 8 and ((steps >= 0).all() or (steps <= 0).all()) and 3 * np.ptp(x[:4]) < np.ptp(x))
+    x = problem.x
+    return bool(x.size > 8 and problem.is_sorted and 3 * np.ptp(x[:4]) < np.ptp(x))
 
 
 def _settings(layer: Layer) -> Settings:

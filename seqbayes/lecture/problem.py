@@ -1,8 +1,10 @@
 """The regression problem that one scene shows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+
+import numpy as np
 
 from seqbayes.lecture.settings.schema import Range, Settings
 from seqbayes_core import Array, Belief, Forecasts, History, Model
@@ -41,6 +43,16 @@ class Problem:
     @property
     def noise_estimated(self) -> bool:
         return self.noise_share is not None
+
+    @property
+    def is_sorted(self) -> bool:
+        """Whether the observations arrive from one side to the other."""
+        steps = np.diff(self.x)
+        return bool((steps >= 0).all() != (steps <= 0).all())
+
+    def first(self, n: int) -> Problem:
+        """With only so many observations."""
+        return replace(self, x=self.x[:n], t=self.t[:n])
 
     @cached_property
     def history(self) -> History:

@@ -20,7 +20,7 @@ from seqbayes.visuals.many_weights import BasisPlot
 from seqbayes.visuals.panel import Panel
 from seqbayes.visuals.plotter import plotter_of
 from seqbayes.visuals.tween import phase
-from seqbayes_core import Belief
+from seqbayes_core import Belief, Prediction
 
 
 class DataStyle(TypedDict, total=False):
@@ -136,6 +136,10 @@ class DataMobject(SampledMobject[DataSpace]):
     def suppose(self, belief: Belief) -> Change[DataSpace]:
         """Predict from a belief that is not one of the lecture's."""
         return Change(self, lambda visual: replace(visual, prediction=replace(visual.prediction, belief=belief)))
+
+    def predict(self, prediction: Prediction) -> Change[DataSpace]:
+        """Move to another prediction of the same kind."""
+        return Change(self, lambda visual: replace(visual, prediction=prediction))
 
     def drop(self, arrival: Arrival | int, *, marked: bool = True) -> Change[DataSpace]:
         """These observations come in. If `marked`, they have the likelihood's colour until `settle`."""

@@ -1,16 +1,15 @@
 """Variants side by side: weight space over data space in a column each, on shared axes where that has a meaning."""
 
-from collections.abc import Callable, Hashable
 from dataclasses import replace
 
 import numpy as np
 from manim import Animation
 
-from seqbayes.lecture.problem import Problem
 from seqbayes.mobjects import DataMobject, WeightMobject
 from seqbayes.mobjects.base import LectureMobject
 from seqbayes.mobjects.counter import CounterMobject
 from seqbayes.paint.geometry import Box
+from seqbayes.sets.variant_names import differing, listed, traits
 from seqbayes.stage.scene import LectureScene
 from seqbayes.visuals.data_space import DataSpace
 from seqbayes.visuals.framing import extent, needs_reframing
@@ -21,15 +20,9 @@ from seqbayes.visuals.plotter import Plotter
 from seqbayes.visuals.text import CENTRE, LEFT, RIGHT, label
 from seqbayes.visuals.weight_space import WeightSpace
 from seqbayes.wording.phrase import Phrase
-from seqbayes_core import BASES, Array, Belief
+from seqbayes_core import Array, Belief
 
 _GAP = 116
-_ASPECTS: dict[str, Callable[[Problem], Hashable]] = {
-    "basis": lambda p: (type(p.model.basis), p.prior.size, p.settings.model.width),
-    "prior": lambda p: (p.model.x_scale, p.model.t_scale, (p.prior.rows + 0.0).tobytes()),
-    "noise": lambda p: f"{p.model.noise_variance:.9g}",
-    "order": lambda p: (p.x.tobytes(), p.t.tobytes()),
-}
 
 
 class Columns:
@@ -37,7 +30,7 @@ class Columns:
         problem, self._safe, self._left = scene.problem, scene.layout.safe, scene.layout.plots.left
         self._edge, self._bottom = scene.layout.spread(488), scene.layout.plots.bottom  # of the two rows
         self._base, self._variants = scene.plotter, [Plotter(variant) for variant in problem.variants]
-        self._differing = [name for name, aspect in _ASPECTS.items() if len(set(map(aspect, problem.variants))) > 1]
+        self._differing = differing(problem.variants)
         self._shared = len({(p.model.basis, p.model.x_scale, p.model.t_scale) for p in problem.variants}) == 1
         if self._shared:
             for plotter in self._variants:
@@ -124,30 +117,11 @@ class Columns:
 
     def _name(self, plotter: Plotter) -> Phrase:
         """Its own label, or else what sets it apart."""
-        problem, words = plotter.problem, plotter.words
+        problem, parts = plotter.problem, traits(plotter)
         if problem.label:
             return Phrase.typed(problem.label)
-        family = next(name for name, kind in BASES.items() if isinstance(problem.model.basis, kind))
-        basis = words("family", name=words(f"basis-{family}"), size=problem.prior.size)
-        if problem.settings.model.width:
-            basis += words("width", value=problem.settings.model.width)
-        noise, *alpha = plotter.constants()
-        prior = alpha[0] if alpha else self._spread(plotter)
-        if problem.prior.mean.any():
-            prior += words("prior-mean", values=words.numbers(problem.settings.model.prior_mean or ()))
-        parts = {"basis": basis, "prior": prior, "noise": noise, "order": words(f"order-{problem.settings.data.order}")}
         estimated = "noise" if problem.noise_estimated else ""
-        first, *others = [parts[name] for name in self._differing if name != estimated] or [prior]
-        return sum((Phrase.literal(", ") + other for other in others), first)
-
-    @staticmethod
-    def _spread(plotter: Plotter) -> Phrase:
-        """Of a prior that has no α: each weight's standard deviation or, for many weights, the least and the most."""
-        sd, numbers = plotter.problem.prior.sd, plotter.words.numbers
-        values = (
-            f"({numbers(sd)})" if sd.size <= 3 else "–".join(dict.fromkeys(numbers([v]) for v in (sd.min(), sd.max())))
-        )
-        return plotter.words("prior-sd", values=values)
+        return listed([parts[name] for name in self._differing if name != estimated] or [parts["prior"]])
 
     def _extents(self, column: int, seen: int, stop: int, sds: float) -> list[Array]:
         """What a column has to show: its own beliefs, and the others' if it shares their axes."""

@@ -29,7 +29,9 @@ Entry = tuple[Swatch, str, Phrase]
 class Dressing:
     """A header for the formula in hand, the model in one corner and its constants in the other, and titles."""
 
-    def __init__(self, scene: LectureScene, n: int = 0) -> None:
+    def __init__(self, scene: LectureScene, n: int = 0, *, beside_header: bool = False) -> None:
+        """The counter stands over the right-hand plot, unless it is to stand `beside_header`."""
+        self._beside_header = beside_header
         self._scene, plotter, basis, layout = scene, scene.plotter, scene.model.basis, scene.layout
         line = isinstance(basis, Polynomial) and basis.size == 2
         self.form = "constant" if basis.size == 1 else "line" if line else "any"
@@ -47,10 +49,10 @@ class Dressing:
         words = name and label(scene.look, scene.words(name, **values), area.middle, 108, 44.0, room=area.width)
         return self.header.swap_for(words or group())
 
-    def state(self, source: str, n: int | None = None, role: str = "prior") -> Animation:
+    def state(self, source: str, n: int | None = None, role: str = "prior", size: float = 40) -> Animation:
         """The header becomes a formula."""
         board = Blackboard(self._scene, self._scene.layout.header, n, role)
-        return self.header.swap_for(board.line(source, board.at(0.575), 40, "centre").visual)
+        return self.header.swap_for(board.line(source, board.at(0.575), size, "centre").visual)
 
     def count_next(self, n: int) -> Animation:
         """The counter gives N + 1, where N is to stay what it was."""
@@ -100,7 +102,8 @@ class Dressing:
         layout, text = self._scene.layout, self._scene.plotter.text
         if layout.narrow:
             return text(name, layout.frame.middle, layout.corners[1], 36.0, CENTRE, "text", 240, n=n)
-        return text(name, layout.plots.right, layout.plots.top - TITLE, 36.0, RIGHT, "text", 240, n=n)
+        y = layout.corners[0] if self._beside_header else layout.plots.top - TITLE
+        return text(name, layout.plots.right, y, 36.0, RIGHT, "text", 240, n=n)
 
     def _model(self) -> Group:
         scene, (upper, lower) = self._scene, self._scene.layout.corners

@@ -102,3 +102,15 @@ def blame(problem: Problem) -> Literal["model", "prior", "unknown"] | None:
     weaker = (Belief.from_rows(problem.prior.rows / 10.0**power) for power in range(1, 9))
     means = (prior.update(history.phi, history.t, history.beta).mean for prior in weaker)
     return "prior" if any(np.linalg.norm(error(mean)) < half for mean in means) else "unknown"
+
+
+def listens_to(problem: Problem, probes: Array) -> str:
+    """Whose stems in the equivalent kernel are longest, for four in five of the probes."""
+    x, stems = problem.x, problem.model.kernel(problem.history[-1], probes, problem.x)
+    if (np.ptp(stems, axis=1) <= VISIBLE * np.abs(stems).max(axis=1)).all():
+        return "alike"
+    loudest, distances = stems.argmax(axis=1), np.abs(probes[:, None] - x) / np.ptp(problem.x_range)
+    near = distances <= distances.min(axis=1, keepdims=True) + 0.2
+    if np.mean((np.abs(stems) * near).sum(axis=1) > 2 * (np.abs(stems) * ~near).sum(axis=1)) >= 0.8 and not near.all():
+        return "near"
+    return "ends" if x.size > 3 and np.isin(x[loudest], (x.min(), x.max())).mean() >= 0.8 else ""

@@ -92,6 +92,17 @@ def axis(low: float, high: float, room: Room, *, whole: bool = False) -> Axis:
     return Axis(low, high, ticks, best.note)
 
 
+def log_axis(low: float, high: float, room: Room) -> Axis:
+    """For the logarithms, to base 10, of the numbers that it shows."""
+    if high - low < 0.7:
+        even = axis(10**low, 10**high, room)
+        return replace(even, low=low, high=high, ticks=tuple(Tick(math.log10(v), text) for v, text in even.ticks))
+    stride, multiples = math.ceil((high - low) / 7), (1, 2, 5) if high - low < 2.6 else (1,)
+    powers = range(math.floor(low), math.ceil(high) + 1, stride)
+    values = (multiple * 10.0**power for power in powers for multiple in multiples)
+    return Axis(low, high, tuple(Tick(math.log10(value), number(value).markup) for value in values))
+
+
 def round_values(low: float, high: float) -> list[float]:
     """Between ten and a hundred of them, within a range."""
     return _ticks(low, high, 1, math.floor(math.log10((high - low) / 10))).values

@@ -31,6 +31,7 @@ class DataSpace(BeliefView):
     noise_bar: Level = 0.0  # the newest one's error bar, in noise standard deviations
     ribbon: float = 1.0  # the half-width of the prediction, in standard deviations
     ribbon_shown: Level = 0.0
+    centred: bool = False  # each ribbon is drawn less its mean
     ghost: Prediction | None = None  # an earlier prediction, whose ribbon stays as an outline
     ghost_shown: Level = 0.0
     truth: Array | None = None  # its graph: a row of x, and a row of heights
@@ -67,8 +68,8 @@ class DataSpace(BeliefView):
             bundle = Bundle(self.model, self.samples, panel.box, panel.x.range, panel.y.range, width, ink)
             yield Mark(bundle, self.color, self.samples_shown)
         if self.ghost is not None and self.ghost_shown:
-            yield panel.line(grid, self.ghost.edges(grid, self.ribbon), look.prior, 2.5, DASHED).faded(self.ghost_shown)
-        if self.ribbon_shown:
+            yield panel.line(grid, self._edges(self.ghost, grid), look.prior, 2.5, DASHED).faded(self.ghost_shown)
+        if self.ribbon_shown and not self.centred:
             x = self._painted
             yield panel.line(x, self.prediction.mean(x), self.color.mixed(look.text, 0.25), 5.0).faded(
                 self.ribbon_shown
@@ -92,9 +93,12 @@ class DataSpace(BeliefView):
         grid = self.panel.grid
         return grid if self.painted is None else np.clip(grid, self.painted[0], self.painted[1])
 
+    def _edges(self, prediction: Prediction, x: Array) -> Array:
+        return np.outer([1, -1], prediction.reach(x, self.ribbon)) if self.centred else prediction.edges(x, self.ribbon)
+
     def _ribbon(self) -> Iterator[Mark]:
         panel, x = self.panel, self._painted
-        edges = self.prediction.edges(x, self.ribbon)
+        edges = self._edges(self.prediction, x)
         upper, lower = panel.down(edges)
         yield Mark(Between(panel.across(x), upper, lower, panel.box), self.color, 0.22)
         yield panel.line(x, edges, self.color, 2.0).faded(0.8)

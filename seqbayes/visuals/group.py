@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from seqbayes.paint.geometry import Box
 from seqbayes.paint.mark import Color, Mark, Shape
+from seqbayes.paint.shapes import Plate
 from seqbayes.visuals.tween import Level, phase
 from seqbayes.visuals.visual import Cast, Visual, faded, marks, writing
 
@@ -51,6 +53,20 @@ class Figure(Visual):
 
     def draw(self) -> Iterator[Mark]:
         yield Mark(self.shape, self.color)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Gauge(Visual):
+    """A bar that fills a share of its box."""
+
+    box: Box
+    color: Color
+    backing: Color
+    share: Level = 0.0
+
+    def draw(self) -> Iterator[Mark]:
+        yield Mark(Plate(self.box), self.backing)
+        yield Mark(Plate(self.box._replace(right=self.box.left + self.share * self.box.width)), self.color)
 
 
 def group(*members: Visual) -> Group:

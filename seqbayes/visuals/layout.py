@@ -102,6 +102,14 @@ class Layout:
         edge = round(whole.top + 0.56 * whole.height)
         return whole._replace(bottom=edge), whole._replace(top=edge + 50)
 
+    def lanes(self, count: int, *, aside: bool = False, numbered: bool = False) -> list[Box]:
+        """Columns that share a y axis. Then perhaps a narrower area `aside`, which may have `numbered` axes too."""
+        plots, gap = self.plots, 30 if self.narrow else 40
+        last = plots._replace(left=plots.right - round(0.24 * plots.width))
+        pitch = ((last.left - (115 if numbered else gap + 10) if aside else plots.right) - plots.left + gap) // count
+        columns = [plots._replace(right=plots.left + pitch - gap).placed(k * pitch, 0) for k in range(count)]
+        return [*columns, last] if aside else columns
+
     def beside_algebra(self) -> tuple[Box, Box, Box]:
         """A blackboard, and on its right a small square area over another."""
         side, top = (min(round(0.2 * self.safe.width), 290), 215) if self.narrow else (400, 88)

@@ -1,5 +1,6 @@
 """Plots of a lecture's own problem, with their axes chosen and named."""
 
+import math
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
@@ -107,6 +108,12 @@ class Plotter:
     def likelihood(self, seen: int, stop: int, shown: tuple[int, ...] | None = None) -> Likelihood:
         """Of the observations after the first `seen`, up to number `stop`, as a function of the shown weights."""
         return _likelihood(self.problem.history, seen, stop, shown or self.shown)
+
+    @property
+    def ribbon_share(self) -> Phrase:
+        """Of the prediction, in percent."""
+        sds, stated = self.problem.settings.view.ribbon, self.problem.settings.view.percent
+        return number(100 * math.erf(sds / 2**0.5), 6 if stated else 2 if sds < 2.5 else 4)
 
     @property
     def title(self) -> Phrase:

@@ -21,7 +21,7 @@ from seqbayes_core import Array, Prediction
 class VariancePlot(Plot):
     prediction: Annotated[Prediction, by_itself]
     color: Tint
-    floor_name: Text
+    floor_name: Text | None
     curve_shown: Level = 1.0
     ghosts: tuple[Prediction, ...] = ()  # earlier predictions, whose curves stay faintly
     before: Prediction | None = None  # the prediction one observation earlier
@@ -60,6 +60,8 @@ class VariancePlot(Plot):
     def _floor(self) -> Iterator[Mark]:
         panel, floor = self.panel, self.prediction.noise_variance
         yield panel.line(panel.x.range, floor, panel.look.likelihood, 3.0, DASHED)
+        if self.floor_name is None:
+            return
         name = replace(self.floor_name, x=panel.box.right, anchor=RIGHT, y=panel.box.top - 11)
         sample = segment(name.x - name.width - 56, name.y - 8, name.x - name.width - 10, name.y - 8)
         yield Mark(Stroke(sample, 3.0, dash=DASHED), panel.look.likelihood)

@@ -1,5 +1,6 @@
 """A piece of text in its forms: for the screen, for subtitles and for the ear."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -84,6 +85,8 @@ def sentence(parts: Iterable[tuple[Phrase, str | None]], *, leftward: bool) -> P
 
 def number(value: float, digits: int = 3) -> Phrase:
     """To so many significant digits, with a power of ten only where it is shorter."""
+    if value == math.inf:
+        return Phrase.math("infinity", "∞")
     if float(f"{value:.{digits}g}").is_integer() and abs(value) < 1e6:
         text = str(int(float(f"{value:.{digits}g}")))
     else:
@@ -91,8 +94,29 @@ def number(value: float, digits: int = 3) -> Phrase:
     mantissa, _, power = text.partition("e")
     if not power:
         return Phrase.math(text, text.replace("-", "−"))
+    return _with_power(mantissa, int(power))
+
+
+def _with_power(mantissa: str, power: int) -> Phrase:
     lead = "" if mantissa == "1" else f"{mantissa}×"
-    return Phrase.math(f"{lead} 10^({int(power)})", f"{lead}10{str(int(power)).translate(_SUPERSCRIPT)}")
+    return Phrase.math(f"{lead} 10^({power})", f"{lead}10{str(power).translate(_SUPERSCRIPT)}")
+
+
+def fixed(value: float, places: int) -> Phrase:
+    """With so many decimals, unless it is too large for them to matter."""
+    return decimals(value, 1, places + 1) if abs(value) < 1e4 else number(value, 5 if abs(value) < 1e5 else 3)
+
+
+def from_log(log: float) -> tuple[Phrase, float]:
+    """The number with that logarithm, which may be too small for a float, and the logarithm of what is shown."""
+    if abs(log) < 9:
+        return number(value := float(f"{math.exp(log):.3g}")), math.log(value)
+    power, rest = divmod(log / math.log(10), 1)
+    if abs(power) > 999:
+        return Phrase.math("approx 0", "≈ 0"), log
+    mantissa, _, carry = f"{10**rest:.1e}".partition("e")
+    power += int(carry)
+    return _with_power(mantissa, int(power)), math.log(float(mantissa)) + power * math.log(10)
 
 
 def _layout(largest: float, digits: int) -> tuple[int, int]:

@@ -46,6 +46,12 @@ def symbols(notation: Notation, n: int | None = None) -> dict[str, Symbol]:
     )
     s, phi, m = "bold(upright(S))", "bold(phi.alt)", "bold(upright(m))"
     turned, a, b = "sans(upright(T))", "bold(upright(a))", "bold(upright(b))"
+    penalty = {
+        (True, True): ("alpha slash beta", "α/β"),
+        (True, False): ("alpha sigma^2", "ασ²"),
+        (False, True): ("1 slash (beta tau^2)", "1/(βτ²)"),
+        (False, False): ("sigma^2 slash tau^2", "σ²/τ²"),
+    }[notation.prior == "alpha", notation.noise_as_precision]
     before, after = (indexed("", "", "", sub).plain for sub in (old, new))
     at_new = Symbol(f"{phi}(x_({new}))", f"φ(x{after})", "likelihood")
     return {
@@ -111,5 +117,21 @@ def symbols(notation: Notation, n: int | None = None) -> dict[str, Symbol]:
         "noise_model": Symbol(f"p({t} | x\\, {w})", "noise model", "likelihood"),
         "integral": Symbol("integral", "∫"),
         "dw": Symbol(f"dif {w}", f"d{weight.plain}"),
+        "sum": Symbol("inline(sum_n)", "∑_n"),
+        "ln": Symbol("ln", "ln"),
+        "t_n": Symbol(t, f"{t}_n", sub="n"),
+        "phi_n": Symbol(f"{phi}(x_n)", "φ(x_n)"),
+        "kernel": Symbol("k(x\\, x_n)", "k(x, x_n)", "posterior"),
+        "newest": Symbol(f"k(x\\, x_({new}))", f"k(x, x{after})", "likelihood"),
+        "start": Symbol("mu_0 (x)", "μ₀(x)", "muted"),
+        "start_n": Symbol("mu_0 (x_n)", "μ₀(x_n)", "muted"),
+        "var_at_new": Symbol(f"sigma^2_({old}) (x_({new}))", f"σ²{before}(x{after})", "prior"),
+        "log_evidence": Symbol(f"ln p({t}_(1:N))", f"ln p({t}_{{1:N}})"),
+        "bet": Symbol(f"p({t}_n | {t}_(1:n-1))", f"p({t}_n | {t}_{{1:n−1}})", "highlight"),
+        "var_unknown": Symbol(f'op("var")[{t}]', f"var[{t}]"),
+        "worth": Symbol("nu_0", "ν₀"),
+        "z": Symbol("z", "z_n", "likelihood", "n"),
+        "lambda": Symbol("lambda", "λ"),
+        "penalty": Symbol(*penalty),
         "normal": Symbol("cal(N)", "N"),
     }

@@ -1,0 +1,136 @@
+"""Which points does a prediction listen to? The equivalent kernel, after PRML figures 3.10 and 3.11."""
+
+from dataclasses import replace
+
+import numpy as np
+from manim import FadeIn, FadeOut
+
+from seqbayes.lecture.problem import Problem
+from seqbayes.lecture.settings.entries import Abridgeable
+from seqbayes.mobjects import DataMobject, Observe, VarianceMobject
+from seqbayes.mobjects.base import LectureMobject
+from seqbayes.mobjects.change import Change
+from seqbayes.sets.dressing import Dressing
+from seqbayes.stage.scene import LectureScene
+from seqbayes.story import findings
+from seqbayes.story.step import telling_step
+from seqbayes.visuals.axis import axis, padded, up
+from seqbayes.visuals.panel import Panel
+from seqbayes.visuals.plotter import plotter_of
+from seqbayes.visuals.stems import Stems
+from seqbayes.wording.phrase import decimals
+from seqbayes_core import Array
+
+MOST_STEMS = 300
+
+
+class Kernel(LectureScene):
+    scene_name = "kernel"
+    Options = Abridgeable  # the short telling leaves out the proof's gap
+
+    def construct(self) -> None:
+        self.step = telling_step(self.problem)
+        problem = self.step.problem
+        some = np.unique(np.linspace(0, problem.n - 1, MOST_STEMS).round().astype(int))
+        case = "hypothetical" if self.step.hypothetical else "some" if some.size < problem.n else ""
+        problem = replace(problem, x=problem.x[some], t=problem.t[some])
+        self.upper, self.lower = self.layout.stacked(self.layout.plots)
+        self.dressing = dressing = Dressing(self, problem.n)
+        self.probes = np.linspace(*problem.x_range, 201)[6:-6]
+        self.stems = stems = self.stems_of(problem, problem.n, self.probes)
+        self.data = data = self.data_under_stems(problem)
+
+        again = bool(self.previous and self.previous.name == self.scene_name)
+        self.carry_on(data, dressing.count)
+        self.beat("ask", case=case or "again" * again, n=problem.n, total=self.problem.n)
+        self.play(FadeIn(stems, dressing.model, *dressing.constants), cue="here")
+        self.wait(2.5)
+        self.beat("stems", slide=True)
+        self.play(data.glide(self.upper, x_numbered=False), run_time=0.4)
+        self.play(Change(stems, lambda v: replace(v, axes_shown=1.0)), run_time=0.5)
+        self.play(Change(stems, lambda v: replace(v, grown=1.0)), run_time=1.5, cue="stems")
+        if not again:
+            self.the_sum()
+
+        self.beat("sweep", slide=True)
+        self.play(Change(stems, lambda v: replace(v, curve_shown=1.0)), run_time=0.3)
+        for x, seconds in ((self.probes[0], 1.5), (self.probes[-1], 6.0), (self.probes[135], 2.0)):
+            self.play(self.probe(x), run_time=seconds)
+        self.beat("heard", case=findings.listens_to(problem, self.probes))
+        self.wait(4.0)
+        if not self.options.short:
+            self.the_gap()
+
+    def stems_of(self, problem: Problem, n: int, probes: Array) -> LectureMobject[Stems]:
+        """They start at the x, clear of the ends, where the observations have moved the mean most."""
+        plotter, x = plotter_of(problem), problem.x[:n]
+        prediction, start = plotter.prediction(n), plotter.prediction(0)
+        heights = np.append(self.model.kernel(prediction.belief, probes, x), 0)
+        across = self.plotter.data_space(self.lower).panel.x
+        panel = Panel(self.look, self.lower, across, axis(*padded(heights, 0.1), up(self.lower)))
+        inner = probes[25:-25]
+        cursor = float(inner[np.argmax(np.abs(prediction.mean(inner) - start.mean(inner)))])
+        named = panel.named(plotter.x_name, self.words("stem"))
+        return LectureMobject(
+            Stems(panel=named, prediction=prediction, start=start, x=x, t=problem.t[:n], cursor=cursor)
+        )
+
+    def data_under_stems(self, problem: Problem) -> DataMobject:
+        """With room for the sum on its way, wherever the probe is."""
+        summed = replace(self.stems.visual, weighted=1.0, stacked=1.0)
+        room = [replace(summed, cursor=float(x)).steps for x in (summed.cursor, *self.probes[::8])]
+        view = plotter_of(problem).data_space(self.upper, problem.n, room)
+        view = replace(view, panel=replace(view.panel, x=summed.panel.x), samples_shown=0.0, ribbon_shown=1.0)
+        self.stems.visual = replace(self.stems.visual, over=view.panel, axes_shown=0.0, grown=0.0)
+        return DataMobject(problem, problem.n, visual=view)
+
+    def probe(self, x: float) -> Change[Stems]:
+        return Change(self.stems, lambda v: replace(v, cursor=float(x)))
+
+    def the_sum(self) -> None:
+        stems, dressing = self.stems, self.dressing
+        self.beat("name")
+        law = dressing.state("kernel = beta phi ^T S0 phi_n", role="posterior")
+        self.play(law, Change(stems, lambda v: replace(v, curve_shown=1.0)), cue="curve")
+        self.wait(4.0)
+        self.beat("departures", slide=True)
+        self.play(Change(stems, lambda v: replace(v, start_shown=1.0)), self.data.ribbon.animate.set_opacity(0.5))
+        self.play(Change(stems, lambda v: replace(v, departures_shown=1.0)), cue="departures")
+        self.beat("weigh")
+        self.play(Change(stems, lambda v: replace(v, weighted=1.0)), run_time=2.5, cue="shrink")
+        self.beat("add")
+        self.play(Change(stems, lambda v: replace(v, stacked=1.0)), run_time=3.5, cue="stack")
+        self.play(dressing.state("mu0 = start + sum kernel ( t_n - start_n )", role="posterior"))
+        self.wait(3.0)
+        heights = stems.visual.heights
+        total, negative = float(heights.sum()), heights.min() < -0.02 * stems.visual.panel.y.span
+        case = "prior" if abs(total - 1) > 0.05 else "negative" if negative else ""
+        self.beat("total", case=case, value=decimals(total, max(abs(total), 1), 3))
+        self.wait(3.0)
+
+    def the_gap(self) -> None:
+        """What the step of the proof took off the variance."""
+        step, dressing = self.step, self.dressing
+        variance = VarianceMobject(step.problem, step.n, area=self.upper)
+        variance.glide(self.upper, x_numbered=False).at_once()
+        stems = self.stems_of(step.problem, step.n + 1, self.probes)
+        stems.visual = replace(
+            stems.visual, newest_marked=True, cursor=float(self.probes[step.drops(self.probes).argmax()])
+        )
+        visible = step.drops(stems.visual.cursor)[0] > 0.01 * variance.panel.y.span
+        self.beat("newest", case="" if visible else "thin", slide=True, n=step.n + 1)
+        self.play(FadeOut(self.data, self.stems, dressing.count), dressing.say(None), run_time=0.5)
+        self.play(FadeIn(variance), run_time=0.5)
+        self.play(variance.expect(step.arrival), FadeIn(variance.gap), run_time=0.5)
+        self.play(Observe(variance), cue="gap")
+        self.stems = stems
+        variance.move_cursor(stems.visual.cursor).at_once()
+        self.play(FadeIn(stems, variance.gap_at_cursor), cue="stem")
+        self.beat("gap")
+        self.play(dressing.state("var0 - var1 = var_at_new newest ^2"))
+        self.wait(3.0)
+        zero = step.untouched(self.probes)
+        stop = float(self.probes[step.drops(self.probes).argmin()]) if zero is None else zero
+        self.beat("deaf", case="nowhere" if zero is None else "")
+        self.play(self.probe(stop), variance.move_cursor(stop), run_time=4.0, cue="move")
+        self.wait(3.0)

@@ -1,0 +1,133 @@
+"""What if we do not know the noise? Then a surprise can widen the ribbon: this is where (3.111) ends."""
+
+from dataclasses import replace
+
+import numpy as np
+from manim import Animation, FadeIn
+
+from seqbayes.mobjects import DataMobject
+from seqbayes.mobjects.base import LectureMobject
+from seqbayes.mobjects.change import Change
+from seqbayes.paint.geometry import Box
+from seqbayes.sets.dressing import Dressing
+from seqbayes.sets.lanes import heading, in_a_row, lanes
+from seqbayes.stage.scene import LectureScene
+from seqbayes.story.step import telling_step
+from seqbayes.story.surprises import Surprises
+from seqbayes.visuals.axis import Axis, across, axis, up
+from seqbayes.visuals.noise_belief import NoiseBelief, bulk
+from seqbayes.visuals.panel import Panel
+from seqbayes.visuals.text import LEFT
+from seqbayes.wording.phrase import number
+from seqbayes_core import Prediction, StudentPrediction
+
+
+class Noise(LectureScene):
+    scene_name = "noise"
+
+    def construct(self) -> None:
+        self.step = step = telling_step(self.problem)
+        self.trials = trials = Surprises(step)
+        self.dressing = dressing = Dressing(self, beside_header=True)
+        self.set_the_stage()
+        (known, unknown), weight = self.data, self.settings.model.noise_weight
+        self.open(FadeIn(known, self.headings[0], dressing.model, dressing.count))
+
+        self.beat("ask", case="fitted" * self.problem.noise_estimated, value=self.model.noise_variance**0.5)
+        self.wait(3.0)
+        self.beat("guess", weight=weight)
+        self.play(FadeIn(unknown, self.headings[1]), cue="copy")
+        self.play(FadeIn(self.belief, self.headings[2]), cue="belief")
+        self.wait(3.0)
+        if step.n:
+            self.beat("learn", slide=True)
+            for n in np.unique(np.geomspace(1, step.n, 4).round().astype(int)).tolist():
+                self.play(*(data.drop(n, marked=False) for data in self.data), dressing.count.count_to(n), run_time=0.6)
+                self.play(*self.predict(*trials.seen(n)), run_time=1.2)
+                known.n = unknown.n = n
+        self.beat("student", share=self.plotter.ribbon_share)
+        self.wait(4.0)
+
+        self.beat("widths", slide=True)
+        self.play(*(data.glide(box, x_numbered=False) for data, box in zip(self.data, self.upper, strict=True)))
+        self.play(FadeIn(*self.widths), cue="below")
+        self.play(*(plot.show_outline() for plot in self.widths), self.outline_belief(), run_time=0.4)
+        self.wait(2.0)
+        self.beat("observe", case=trials.effect(trials.actual), slide=True, off=number(abs(trials.actual), 2))
+        self.play(*(data.drop(step.arrival) for data in self.data), dressing.count.count_to(step.n + 1), cue="lands")
+        self.play(*self.predict(*trials.had_it_been(trials.actual)), run_time=2.0, cue="update")
+        self.wait(3.5)
+
+        self.beat("calm", slide=True)
+        self.drag(0.0)
+        case = {"narrows": "steady", "mixed": "partly"}.get(effect := trials.effect(trials.far), effect)
+        self.beat("far", case=case, slide=True, off=number(abs(trials.far), 2))
+        self.drag(trials.far)
+        self.the_variance()
+
+    def set_the_stage(self) -> None:
+        step, trials, sds = self.step, self.trials, self.settings.view.ribbon
+        *boxes, aside = self.layout.lanes(2, aside=True)
+        self.upper, lower = zip(*map(self.layout.stacked, boxes), strict=True)
+        self.data = lanes(self, [step.problem] * 2, boxes, also=[*step.heights, np.array(trials.t_at(trials.far))])
+        self.data[1].predict(trials.seen(0)[1]).at_once()
+        for data in self.data:
+            data.visual = replace(data.visual, hypothetical=step.hypothetical and not data.n)
+
+        states = [trials.seen(step.n), *map(trials.had_it_been, (0.0, trials.actual, trials.far))]
+        widest = 1.12 * max(each.reach(trials.grid, sds).max() for pair in states for each in pair)
+        first = replace(self.data[0].panel, y=axis(-widest, widest, up(lower[0])))
+        panels = in_a_row(first.named(self.plotter.x_name, self.words("about-mean")), lower)
+        self.widths = []
+        for data, panel, prediction in zip(self.data, panels, states[0], strict=True):
+            view = replace(data.visual, panel=panel, prediction=prediction, centred=True, color=self.look.posterior)
+            self.widths.append(DataMobject(step.problem, visual=view))
+
+        self.belief = self.noise_plot(aside, [trials.seen(n)[1] for n in {0, min(1, step.n)}] + [s for _, s in states])
+        titles = zip(("noise-known", "noise-unknown", "noise-belief"), (*boxes, aside), strict=True)
+        self.headings = [heading(self, self.words(name), box) for name, box in titles]
+
+    def noise_plot(self, box: Box, states: list[StudentPrediction]) -> LectureMobject[NoiseBelief]:
+        right = 1.25 * max(bulk(state)[60] for state in states)
+        top = 1.15 * max(state.noise_density(bulk(state)).max() for state in states)
+        panel = Panel(self.look, box, axis(0, right, across(box)), Axis(0, float(top))).named(self.words("noise-level"))
+        name = self.plotter.text("guess", 0, 0, 30.0, LEFT, "text", box.width / 2)
+        return LectureMobject(NoiseBelief(panel=panel, prediction=self.trials.seen(0)[1], guess_name=name))
+
+    def predict(self, known: Prediction, unknown: StudentPrediction) -> list[Animation]:
+        """In the plots that are on stage."""
+        plots = zip((*self.data, *self.widths), (known, unknown) * 2, strict=True)
+        moves: list[Animation] = [plot.predict(prediction) for plot, prediction in plots if plot in self.mobjects]
+        colors = (data.recolor("posterior") for data in self.data)
+        return [*moves, *colors, Change(self.belief, lambda v: replace(v, prediction=unknown))]
+
+    def outline_belief(self) -> Animation:
+        return Change(
+            self.belief, lambda v: replace(v, ghost_shown=1.0), start=lambda v: replace(v, ghost=v.prediction)
+        )
+
+    def drag(self, off: float) -> None:
+        """The newest point, to so many standard deviations from what was expected."""
+        points = (data.drag(self.trials.t_at(off)) for data in self.data)
+        self.play(*points, *self.predict(*self.trials.had_it_been(off)), run_time=3.0, cue="drag")
+        self.wait(3.5)
+
+    def the_variance(self) -> None:
+        trials, x = self.trials, self.trials.worst_x
+        before, after = trials.seen(self.step.n), trials.had_it_been(trials.far)
+        self.beat("rule", slide=True)
+        rule = "var_unknown = var0 { worth + sum z ^2 / worth.b +.b N - 2 }"
+        self.play(self.dressing.state(rule, role="posterior", size=34), cue="rule")
+        self.wait(5.0)
+
+        self.beat("variance", case=trials.verdict, slide=True)
+        for plot, *pair in zip(self.widths, before, after, strict=True):
+            old, new = (float(prediction.variance(x)[0]) for prediction in pair)
+            digits = next((d for d in range(3, 7) if number(old, d) != number(new, d)), 3)
+            text = self.words("variance-change", old=number(old, digits), new=number(new, digits))
+            plot.move_cursor(x).at_once()
+            name = heading(self, text, plot.panel.box._replace(top=plot.panel.box.top + 6), size=32.0)
+            self.play(FadeIn(plot.cursor, name), cue="right" if plot is self.widths[1] else "left")
+        self.wait(3.5)
+        self.beat("end")
+        self.wait(4.0)

@@ -1,0 +1,89 @@
+"""From a prior that holds every weight near zero to least squares, along the path of ridge regression."""
+
+from dataclasses import replace
+
+import numpy as np
+from manim import FadeIn, FadeOut
+
+from seqbayes.lecture.problem import Problem
+from seqbayes.mobjects import DataMobject, WeightMobject
+from seqbayes.mobjects.base import LectureMobject
+from seqbayes.mobjects.change import Change
+from seqbayes.mobjects.overlays import figure
+from seqbayes.paint.mark import Mark
+from seqbayes.paint.shapes import CIRCLE, Stroke
+from seqbayes.sets.dressing import Dressing
+from seqbayes.stage.scene import LectureScene
+from seqbayes.visuals.framing import extent
+from seqbayes.visuals.panel import DASHED
+from seqbayes.visuals.plotter import plotter_of
+from seqbayes.visuals.ridge import RidgePath, ridge_belief
+from seqbayes_core.belief import observation_rows
+from seqbayes_core.linalg import triangularise
+
+_STRONG, _WEAK = 30.0, 1e-3  # α, against the data's precision in the directions that they tell most and least about
+_TOLD = 1e-12  # a direction with less than this share of the greatest precision is not measured
+
+
+def tell_the_ridge(scene: LectureScene, problem: Problem) -> None:
+    """Nothing is told if least squares would leave the weights about zero."""
+    history, plotter, model = problem.history, plotter_of(problem), problem.model
+    rows = triangularise(observation_rows(history.phi, history.t, history.beta))[: problem.prior.size]
+    precisions = np.linalg.svd(rows[:, :-1], compute_uv=False) ** 2
+    told = precisions[precisions > _TOLD * precisions[0]]
+    logs = np.linspace(np.log(_STRONG * told[0]), np.log(_WEAK * told[-1]), 120)
+    means = np.array([ridge_belief(rows, log).mean for log in logs])
+    if np.linalg.norm(rows[:, :-1] @ means[-1]) < 1:
+        return
+    unique = told.size == problem.prior.size
+    if not unique:  # the curve would go on growing, and nothing is there to arrive at
+        logs = np.linspace(logs[0], max(logs[-1], np.log(1e-5 * told[0])), 120)
+        means = np.array([ridge_belief(rows, log).mean for log in logs])
+
+    (left, right), shown, dressing = scene.layout.side_by_side(), plotter.shown, Dressing(scene, problem.n)
+    needed = [
+        means[:, shown],
+        extent(ridge_belief(rows, logs[0]), shown, 3),
+        1.15 * means[-1:, shown],
+        -0.15 * means[-1:, shown],
+    ]
+    weights = WeightMobject(problem, problem.n, area=left, covering=needed, samples_shown=0.0)
+    weights.density.set_opacity(0.0)
+    view = plotter.data_space(right, problem.n, [model.curve(means[0], problem.x[:1])])
+    data = DataMobject(problem, problem.n, visual=replace(view, samples_shown=0.0))
+    path = LectureMobject(
+        RidgePath(
+            weights=weights.panel,
+            data=data.panel,
+            shown=shown,
+            model=model,
+            rows=rows,
+            log_alpha=float(logs[0]),
+            trail=np.column_stack([logs, means]),
+            penalty_name=scene.words("penalty"),
+        )
+    )
+
+    def flatten(to: float, seconds: float) -> None:
+        scene.play(Change(path, lambda v: replace(v, log_alpha=float(to))), run_time=seconds, cue="flatten")
+
+    scene.beat("strong", slide=True)
+    scene.play(FadeOut(*scene.mobjects), run_time=0.5)
+    titles = dressing.title("weight-space", left), dressing.title("data-space", right)
+    scene.play(FadeIn(weights, data, path, *titles, dressing.count, dressing.model), run_time=0.8)
+    scene.wait(4.0)
+    scene.beat("flatten", slide=True)
+    gained = np.linalg.norm(rows[:, :-1] @ means.T, axis=0)
+    flatten(logs[np.argmax(gained > 0.6 * gained[-1])], 3.5)
+    scene.beat("ridge")
+    scene.play(dressing.say("ridge-law"), cue="rule")
+    scene.wait(5.0)
+    scene.beat("squares", case="" if unique else "many", slide=True)
+    if unique:
+        fit = np.linalg.solve(rows[:, :-1], rows[:, -1])
+        ring = Mark(Stroke(path.visual.place(fit) + 20 * CIRCLE, 3.5, left), scene.look.text)
+        curve = data.panel.line(data.panel.grid, model.curve(fit, data.panel.grid), scene.look.text, 3.0, DASHED)
+        legend = dressing.legend(right, titles[1], ("dashed", "text", scene.words("least-squares")), data=data.panel)
+        scene.play(FadeIn(figure(ring, curve), LectureMobject(legend)), run_time=0.6)
+    flatten(logs[-1], 4.0)
+    scene.wait(3.5)

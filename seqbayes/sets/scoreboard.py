@@ -1,0 +1,50 @@
+"""Rows of a name and a number under each of several lanes, and a bar for a probability."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from manim import Animation
+
+from seqbayes.mobjects.base import LectureMobject
+from seqbayes.mobjects.change import Change
+from seqbayes.paint.geometry import Box
+from seqbayes.stage.scene import LectureScene
+from seqbayes.visuals.group import Gauge, group
+from seqbayes.visuals.text import LEFT, RIGHT, label
+from seqbayes.wording.phrase import Phrase
+
+PITCH = 44  # from row to row
+
+
+class Scoreboard:
+    """`rows` gives the wording's label for each, with its role. The first stands at the top of the boxes."""
+
+    def __init__(self, scene: LectureScene, boxes: Sequence[Box], rows: Mapping[str, str]) -> None:
+        self._scene, self._boxes, self._roles = scene, boxes, dict(rows)
+        self._cells: dict[str, list[tuple[LectureMobject[Any], ...]]] = {
+            name: [(LectureMobject(group()), LectureMobject(group())) for _ in boxes] for name in rows
+        }
+        top = boxes[0].top + PITCH * len(rows) + 2
+        bars = (box._replace(top=top, bottom=top + 20) for box in boxes)
+        self.bars = [
+            LectureMobject(Gauge(box=bar, color=scene.look.posterior, backing=scene.look.panel)) for bar in bars
+        ]
+
+    def write(self, row: str, values: Sequence[Phrase] | None) -> list[Animation]:
+        """With None, the row is wiped."""
+        scene, role, moves = self._scene, self._roles[row], list[Animation]()
+        if values is None:
+            return [cell.swap_for(group()) for cells in self._cells[row] for cell in cells]
+        for (name, cell), box, value in zip(self._cells[row], self._boxes, values, strict=True):
+            y = box.top + PITCH * list(self._roles).index(row) + 30
+            number = label(scene.look, value, box.right, y, 34.0, RIGHT, role)
+            word = scene.plotter.text(row, box.left, y, 30.0, LEFT, "muted", box.width - max(number.width, 90) - 14)
+            moves += [name.swap_for(word), cell.swap_for(number)]
+        return moves
+
+    def fill(self, shares: Sequence[float]) -> list[Animation]:
+        def filled(bar: LectureMobject[Gauge], share: float) -> Animation:
+            return Change(bar, lambda gauge: replace(gauge, share=share))
+
+        return list(map(filled, self.bars, shares, strict=True))

@@ -1,0 +1,72 @@
+"""Two learners race to bring their largest doubt down to a line: one takes the points as they come, one chooses."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from seqbayes.lecture.observations import measure
+from seqbayes.lecture.problem import Problem
+from seqbayes.wording.phrase import last_place
+from seqbayes_core import Array, Belief, Prediction, best_next_rows, best_next_xs
+
+_LONGEST = 200  # observations that the first learner takes
+_SLACK = 1.15  # Both end alike once the rows run out, so the line is this far above where all of them would bring it.
+
+
+@dataclass(frozen=True, eq=False)
+class Race:
+    runners: tuple[Problem, Problem]  # each with the observations that it takes; the second chooses
+    doubts: tuple[Array, Array]  # the largest of each, from N = 0
+    line: float
+    from_rows: bool  # else the chooser measures the truth, wherever it likes
+
+    @property
+    def counts(self) -> tuple[int, int]:
+        return self.runners[0].n, self.runners[1].n
+
+    @property
+    def verdict(self) -> str:
+        """Of the chooser. One that has not got there with twice the other's observations is "stopped"."""
+        taken, chosen = self.counts
+        if self.doubts[1][-1] > self.line:
+            return "stopped"
+        return "quicker" if chosen < taken else "slower" if chosen > taken else "tied"
+
+    @property
+    def keeps_to_the_ends(self) -> bool:
+        """Whether the chooser measures at both ends of the range, and nowhere in its middle half."""
+        chooser = self.runners[1]
+        places = np.interp(chooser.x, chooser.x_range, (-1, 1))
+        return bool(chooser.n > 1 and places.min() < 0 < places.max() and np.abs(places).min() > 0.5)
+
+
+def race(problem: Problem) -> Race:
+    """The line is a round number that the observations as they come do reach. With none to reach, nobody runs."""
+    model, data, horizon = problem.model, problem.settings.data, min(problem.n, _LONGEST)
+    from_rows, grid = data.file is not None or data.points is not None, np.linspace(*problem.x_range, 513)
+
+    def largest(belief: Belief) -> float:
+        return float(Prediction(model, belief).doubt(grid).max())
+
+    level = max(largest(problem.history[horizon]), _SLACK * largest(problem.history[-1]) * from_rows)
+    line = math.ceil(level / last_place(level, 2) + 1e-9) * last_place(level, 2)
+
+    def run(runner: Problem) -> Iterator[float]:
+        for n in range(runner.n + 1):
+            yield (doubt := largest(runner.history[n]))
+            if doubt <= line:
+                return
+
+    taken = np.fromiter(run(problem), float)
+    most = 2 * (taken.size - 1)
+    if from_rows:
+        rows = np.fromiter(islice(best_next_rows(model, problem.prior, problem.x), most), int)
+        chooser = replace(problem, x=problem.x[rows], t=problem.t[rows])
+    else:
+        x = np.fromiter(islice(best_next_xs(model, problem.prior, problem.x_range), most), float)
+        chooser = replace(problem, x=x, t=measure(problem.settings, x).t)
+    chosen = np.fromiter(run(chooser), float)
+    return Race((problem.first(taken.size - 1), chooser.first(chosen.size - 1)), (taken, chosen), line, from_rows)

@@ -1,0 +1,61 @@
+"""The posterior under the prior N(0, I/α) as α changes, and the path of its mean."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from seqbayes.paint.mark import Mark
+from seqbayes.paint.shapes import Dots, Stroke
+from seqbayes.visuals.cut import cased
+from seqbayes.visuals.gaussians import Ellipse
+from seqbayes.visuals.panel import DASHED, TITLE, Panel
+from seqbayes.visuals.text import RIGHT, label
+from seqbayes.visuals.tween import Level
+from seqbayes.visuals.visual import Visual
+from seqbayes.wording.phrase import Phrase, number
+from seqbayes_core import Array, Belief, Model
+
+
+def ridge_belief(rows: Array, log_alpha: float) -> Belief:
+    """`rows` are the likelihood's, in the form of `Belief.rows`."""
+    return Belief.from_rows(np.vstack([Belief.isotropic(rows.shape[1] - 1, np.exp(log_alpha)).rows, rows]))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RidgePath(Visual):
+    """It lies over a plot of the weights `shown`, and one of the data."""
+
+    weights: Panel
+    data: Panel
+    shown: tuple[int, ...]
+    model: Model
+    rows: Array
+    log_alpha: Level
+    trail: Array  # rows of ln α, falling, and then the mean
+    penalty_name: Phrase
+
+    @cached_property
+    def belief(self) -> Belief:
+        return ridge_belief(self.rows, self.log_alpha)
+
+    def draw(self) -> Iterator[Mark]:
+        weights, data, look, mean = self.weights, self.data, self.weights.look, self.belief.mean
+        if len(self.shown) == 2:
+            circle = Ellipse.of(weights, np.zeros(2), np.exp(-self.log_alpha / 2) * np.eye(2))
+            if np.abs(circle.axes).max() < 1e4:
+                yield Mark(Stroke(circle.outline, 3.5, weights.box, DASHED), look.prior)
+            pair = self.belief.marginal(self.shown)
+            yield from Ellipse.of(weights, pair.mean, pair.factor).rim(weights, look.posterior)
+        path = self.place(np.vstack([self.trail[self.trail[:, 0] > self.log_alpha, 1:], mean, mean]))
+        yield Mark(Stroke(path, 4.0, weights.box), look.highlight, 0.7)
+        yield Mark(Dots(path[-1:], 9.0, weights.box), look.highlight)
+        yield from cased(data.points(data.grid, self.model.curve(mean, data.grid)), 5.0, look.highlight, data)
+        penalty = self.penalty_name + number(np.exp(self.log_alpha) / self.model.beta, 2)
+        yield from label(look, penalty, weights.box.right, weights.box.top - TITLE, 36.0, RIGHT, "prior").marks
+
+    def place(self, weights: Array) -> Array:
+        """One weight alone lies on the axis."""
+        shown = weights[..., self.shown]
+        return self.weights.points(shown[..., 0], shown[..., 1] if len(self.shown) == 2 else 0.5)

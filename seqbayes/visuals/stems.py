@@ -1,0 +1,95 @@
+"""The equivalent kernel: a stem at each observation, and the weighted departures that add up to the mean."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from seqbayes.paint.mark import Color, Mark
+from seqbayes.paint.shapes import Dots, Stroke
+from seqbayes.visuals.panel import DASHED, DOTTED, Panel, Plot
+from seqbayes.visuals.tween import Level, phase
+from seqbayes.visuals.visual import faded
+from seqbayes_core import Array, Prediction
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Stems(Plot):
+    """For the prediction at x = `cursor`. The departures are drawn on the panel of the data, `over` this one."""
+
+    prediction: Prediction
+    start: Prediction  # the prior's
+    x: Array
+    t: Array
+    cursor: Level
+    axes_shown: Level = 1.0
+    grown: Level = 1.0  # the stems
+    curve_shown: Level = 0.0  # the kernel at every x′
+    newest_marked: bool = False
+    over: Panel | None = None
+    start_shown: Level = 0.0
+    departures_shown: Level = 0.0
+    weighted: Level = 0.0  # how far each departure has been multiplied by its stem
+    stacked: Level = 0.0  # how many of them stand on the one before, as a share
+
+    @cached_property
+    def heights(self) -> Array:
+        return self._kernel(self.x)
+
+    @cached_property
+    def steps(self) -> Array:
+        """Where each departure begins and ends, as rows, from left to right."""
+        order = np.argsort(self.x, kind="stable")
+        base = self.start.mean(self.x)
+        lengths = ((self.t - base) * (1 + self.weighted * (self.heights - 1)))[order]
+        lifted = self.start.mean(self.cursor) + np.cumsum(lengths) - lengths
+        turns = np.linspace(0, 0.75, order.size)
+        feet = base[order] + np.array([phase(self.stacked, turn, turn + 0.25) for turn in turns]) * (
+            lifted - base[order]
+        )
+        return np.column_stack([feet, feet + lengths])
+
+    def draw(self) -> Iterator[Mark]:
+        yield from faded(super().draw(), self.axes_shown)
+        if self.over is not None:
+            yield from self._over_the_data(self.over)
+
+    def content(self) -> Iterator[Mark]:
+        panel, look = self.panel, self.panel.look
+        yield panel.line(panel.x.range, 0.0, look.muted, 2.0)
+        yield panel.line(self.cursor, panel.y.range, look.text, 3.0, DOTTED)
+        if self.curve_shown:
+            yield panel.line(panel.grid, self._kernel(panel.grid), look.posterior, 2.0).faded(0.6 * self.curve_shown)
+        old = slice(self.x.size - self.newest_marked)
+        yield from self._stems(old, look.muted if self.newest_marked else look.posterior, self._width)
+        if self.newest_marked:
+            yield from self._stems(slice(-1, None), look.likelihood, 7.0)
+
+    @property
+    def _width(self) -> float:
+        return float(np.interp(self.x.size, (25, 150), (5.0, 2.5)))
+
+    def _kernel(self, x: Array) -> Array:
+        return np.asarray(self.prediction.model.kernel(self.prediction.belief, self.cursor, x)[0])
+
+    def _stems(self, some: slice, color: Color, width: float) -> Iterator[Mark]:
+        if (x := self.x[some]).size and self.grown:
+            stems = self.panel.points(x[:, None], np.outer(self.grown * self.heights[some], (0, 1)))
+            yield Mark(Stroke(stems, width, self.panel.box), color)
+            yield Mark(Dots(stems[:, 1], 1.5 * width, self.panel.box), color)
+
+    def _over_the_data(self, panel: Panel) -> Iterator[Mark]:
+        look, x, mean = panel.look, np.sort(self.x), self.prediction.mean(self.cursor)
+        yield panel.line(panel.grid, self.start.mean(panel.grid), look.prior, 3.0, DASHED).faded(self.start_shown)
+        yield panel.line(self.cursor, panel.y.range, look.text, 3.0, DOTTED)
+        if self.departures_shown:
+            treads = np.column_stack([np.append(panel.x.low, x), np.append(x, panel.x.high)])
+            levels = np.append(self.steps[0, 0], self.steps[:, 1])[:, None]
+            joined = self.departures_shown * phase(self.stacked, 0.85, 1)
+            yield panel.line(treads, levels, look.highlight, 1.5).faded(0.8 * joined)
+            yield panel.line((x[-1], self.cursor), mean, look.highlight, 2.5, DASHED).faded(joined)
+            yield panel.line(x[:, None], self.steps, look.highlight, self._width).faded(self.departures_shown)
+        at = panel.points(self.cursor, mean)
+        yield Mark(Dots(at, 14.0, panel.box), look.panel)
+        yield Mark(Dots(at, 11.0, panel.box), look.posterior)
