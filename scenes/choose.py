@@ -25,6 +25,8 @@ from seqbayes.visuals.text import RIGHT
 from seqbayes.wording.phrase import number
 from seqbayes_core import best_next_x
 
+SLOW = 2  # rounds of the race that are beats of their own
+
 
 class Choose(LectureScene):
     scene_name = "choose"
@@ -32,67 +34,64 @@ class Choose(LectureScene):
     def construct(self) -> None:
         self.race = race(self.problem)
         self.dressing = dressing = Dressing(self)
-        self.open(FadeIn(*self.set_the_stage(), dressing.model, *dressing.constants))
-        (taken, chosen), rows = self.race.counts, "rows" * self.race.from_rows
+        homes, others = self.set_the_stage()
+        data, variance, (taken, chosen) = self.data[1], self.variances[1], self.race.counts
+        self.open(FadeIn(data, dressing.model, *dressing.constants), dressing.explain(*dressing.ribbon))
 
         self.beat("ask")
-        self.play(FadeIn(*self.variances), cue="below")
+        self.play(FadeIn(variance), cue="below")
         self.wait(3.0)
-
         self.beat("peak", slide=True)
-        x = best_next_x(self.model, self.problem.prior, self.problem.x_range)
-        self.variances[1].move_cursor(x).at_once()
-        self.play(FadeIn(self.variances[1].parts_at_cursor), dressing.say("law-short"), cue="peak")
+        peak = variance.problem.x[0] if taken else best_next_x(self.model, self.problem.prior, self.problem.x_range)
+        variance.move_cursor(float(peak)).at_once()
+        self.play(FadeIn(variance.parts_at_cursor), dressing.say("law-short"), cue="peak")
         self.wait(3.0)
         if not taken:
             self.beat("end", case="flat" if self.problem.n else "empty")
             return
 
-        self.beat("rivals", case=rows)
-        self.play(FadeIn(*self.headings), cue="copies")
+        self.beat("rivals", case="rows" * self.race.from_rows)
+        self.play(data.zoom(homes[0]), variance.zoom(homes[1]))
+        self.play(FadeIn(*others), cue="copies")
         self.wait(2.0)
-        slow = min(2, taken, chosen)
-        for n in range(1, slow + 1):
-            self.beat("measure", n, case="" if n > 1 else "first")
-            self.advance(n, 2.0)
-
         self.beat("line", slide=True, value=number(self.race.line, 2))
-        self.play(
-            FadeIn(self.chart, heading(self, self.words("largest-doubt"), self.chart.visual.panel.box)), cue="chart"
-        )
+        title = heading(self, self.words("largest-doubt"), self.chart.visual.panel.box)
+        self.play(FadeIn(self.chart, title), cue="chart")
         self.wait(3.0)
         first, last = sorted((taken, chosen))
-        self.beat("run", slide=True)
-        self.run(slow, first)
-        if self.race.verdict == "quicker":
-            self.beat("finish", n=chosen)
+        for n in range(1, min(SLOW, first) + 1):
+            self.beat("measure", n, case="first" * (n == 1), slide=n == 1)
+            self.advance(n, 2.2)
+            self.wait(1.5)
+        if first > SLOW:
+            self.beat("run", slide=True)
+            self.run(SLOW, first, 0.8)
+        if last > first:
+            self.beat("finish", case="" if chosen < taken else "other", slide=True, n=first)
             self.wait(2.5)
-        self.run(first, last)
+            self.run(first, last, 0.45)
 
         ordered = self.race.verdict == "quicker" and taken > 4 and self.problem.is_sorted
-        self.beat("end", case="sorted" if ordered else self.race.verdict, slide=True, taken=taken, chosen=chosen)
+        self.beat("end", case="sorted" if ordered else self.race.verdict, taken=taken, chosen=chosen)
         self.wait(4.0)
         self.the_catch()
 
-    def set_the_stage(self) -> list[LectureMobject[Any]]:
+    def set_the_stage(self) -> tuple[list[Panel], list[LectureMobject[Any]]]:
+        """The chooser starts alone, across the frame. Gives its panels for the race, and what then joins it."""
         *boxes, aside = self.layout.lanes(2, aside=True, numbered=True)
-        upper, lower = zip(*map(self.layout.stacked, boxes), strict=True)
-        runners = self.race.runners
-        self.data = lanes(self, runners, upper, also=[runners[1].t])
+        (upper, lower), runners = zip(*map(self.layout.stacked, boxes), strict=True), self.race.runners
+        common = self.plotter.from_the_start(upper[0], [runners[1].t])
+        self.data = lanes(runners, upper, common.moved_to(upper[0], x_numbered=False))
         self.variances = [VarianceMobject(runner, area=box) for runner, box in zip(runners, lower, strict=True)]
-        for data, variance, panel in zip(
-            self.data, self.variances, in_a_row(self.variances[0].panel, lower), strict=True
-        ):
-            data.glide(data.panel.box, x_numbered=False).at_once()
-            name = variance.visual.floor_name if panel.box == lower[1] else None
-            variance.visual = replace(variance.visual, panel=panel, floor_name=name)
-        self.counts = [self.counter(box) for box in upper]
-        names = zip(("as-they-come", "chosen"), upper, ROLES, strict=True)
-        self.headings = [
-            heading(self, self.words(name), box, role, share=1 - 130 / box.width) for name, box, role in names
-        ]
-        self.chart = self.race_plot(aside)
-        return [*self.data, *self.counts]
+        self.variances[0].visual = replace(self.variances[0].visual, floor_name=None)
+        homes = [self.data[1].panel, in_a_row(self.variances[0].panel, lower)[1]]
+        top, bottom = self.layout.stacked(self.layout.plots)
+        self.data[1].zoom(common.moved_to(top, x_numbered=False)).at_once()
+        self.variances[1].glide(bottom).at_once()
+        self.counts, self.chart = [self.counter(box) for box in upper], self.race_plot(aside)
+        names = zip(map(self.words, ("as-they-come", "chosen")), upper, ROLES, strict=True)
+        headings = (heading(self, name, box, role, share=1 - 130 / box.width) for name, box, role in names)
+        return homes, [self.data[0], self.variances[0], *self.counts, *headings]
 
     def counter(self, box: Box) -> CounterMobject:
         return CounterMobject(lambda n: self.plotter.text("count", box.right, box.top - TITLE, 32.0, RIGHT, n=n))
@@ -110,28 +109,23 @@ class Choose(LectureScene):
         name = self.words("finish-line", value=name)
         return LectureMobject(RacePlot(panel=panel, doubts=(taken, chosen), run=np.zeros(2), line=line, line_name=name))
 
-    def run(self, start: int, stop: int) -> None:
+    def run(self, start: int, stop: int, seconds: float) -> None:
         """The first few one at a time, and the others in growing batches."""
-        for arrival in arrivals(stop - start, 0, 7):
-            self.advance(start + arrival.stop, 0.8 if stop == min(self.race.counts) else 0.45)
+        for arrival in arrivals(stop - start, 0, 8):
+            self.advance(start + arrival.stop, seconds)
 
     def advance(self, n: int, seconds: float) -> None:
-        """Each learner goes on to n observations, unless it has finished. The chooser first finds its x."""
+        """Each learner goes on to n observations, unless it has finished. Then the chooser finds its next x."""
         stops, chooser = np.minimum(n, self.race.counts), self.variances[1]
-        self.keep_in_view()
-        if stops[1] == chooser.n + 1:
-            self.play(chooser.move_cursor(float(chooser.problem.x[chooser.n])), run_time=0.4 * seconds)
-        elif chooser.visual.split_shown:
-            self.play(FadeOut(chooser.parts_at_cursor), run_time=0.3)
-        moves: list[Animation] = []
+        moves: list[Animation] = [Change(self.chart, lambda chart: replace(chart, run=stops.astype(float)))]
         for data, variance, count, stop in zip(self.data, self.variances, self.counts, stops.tolist(), strict=True):
             moves += [Observe(data, variance, n=stop), count.count_to(stop)]
-        running = Change(self.chart, lambda chart: replace(chart, run=stops.astype(float)))
-        if self.chart in self.mobjects:
-            moves.append(running)
-        else:
-            running.at_once()
         self.play(*moves, run_time=seconds)
+        self.keep_in_view()
+        if n < chooser.problem.n:
+            self.play(chooser.move_cursor(float(chooser.problem.x[n])), run_time=0.5 * seconds, cue="next")
+        elif chooser.visual.split_shown:
+            self.play(FadeOut(chooser.parts_at_cursor), run_time=0.3)
 
     def keep_in_view(self) -> None:
         panel = self.variances[0].panel

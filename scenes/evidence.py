@@ -9,7 +9,6 @@ from manim import Animation, FadeIn, FadeOut
 from seqbayes.mobjects import Observe
 from seqbayes.mobjects.base import LectureMobject
 from seqbayes.mobjects.change import Change
-from seqbayes.paint.geometry import Box
 from seqbayes.sets.dressing import Dressing
 from seqbayes.sets.lanes import heading, lanes
 from seqbayes.sets.scoreboard import PITCH, Scoreboard
@@ -17,23 +16,23 @@ from seqbayes.sets.variant_names import rival_names
 from seqbayes.stage.scene import LectureScene
 from seqbayes.story.contest import Contest
 from seqbayes.story.schedule import arrivals
-from seqbayes.visuals.bet import Bet
+from seqbayes.visuals.bet import Bet, bell_gain
 from seqbayes.visuals.brace import frame
 from seqbayes.visuals.plotter import plotter_of
-from seqbayes.visuals.text import LEFT, RIGHT, label
+from seqbayes.visuals.text import LEFT, RIGHT
 from seqbayes.wording.phrase import Phrase, fixed, from_log
 
-ROWS = {"bet-height": "highlight", "bet-log": "highlight", "log-evidence": "text", "chance": "posterior"}
 BY_HAND = 2  # points whose scores are added up on screen
 
 
 class Evidence(LectureScene):
     scene_name = "evidence"
+    board: Scoreboard
 
     def construct(self) -> None:
         self.contest = contest = Contest.of(self.problem)
         self.dressing, n = Dressing(self, self.problem.n, beside_header=True), self.problem.n
-        self.open(FadeIn(*self.set_the_stage()))
+        self.open(FadeIn(*self.set_the_stage()), self.dressing.explain(*self.dressing.ribbon))
         self.beat("ask", case="" if n else "empty")
         self.wait(4.0)
         if not n:
@@ -43,14 +42,19 @@ class Evidence(LectureScene):
         self.one_bet(contest.telling)
 
         self.beat("rewind", slide=True)
-        self.play(*self.wipe(), run_time=0.4)
+        self.play(*self.lift_bets(), *self.board.wipe(), run_time=0.4)
+        boxes = [data.panel.box._replace(bottom=data.panel.box.bottom - 2 * PITCH) for data in self.data]
+        self.play(*(data.glide(box) for data, box in zip(self.data, boxes, strict=True)), run_time=0.6)
         self.play(*self.go_to(0), self.dressing.state("log_evidence = sum ln bet"), cue="rewind")
         self.wait(2.0)
-        self.add_by_hand()
+        self.board = Scoreboard(self, boxes, {"bet-height": "highlight", "bet-log": "highlight", "log-sum": "text"})
+        sums = self.add_by_hand()
+
         self.beat("chances", slide=True)
-        self.play(*self.wipe(), run_time=0.4)
-        self.play(*self.go_to(done := min(BY_HAND, n)), run_time=0.8)
-        self.play(FadeIn(*self.board.bars), *self.tally(contest, done), cue="bars")
+        self.play(*self.lift_bets(), *self.board.wipe(), run_time=0.4)
+        self.board = Scoreboard(self, boxes, {"log-evidence": "text", "chance": "posterior"})
+        self.play(*self.go_to(done := min(BY_HAND, n)), *self.board.write("log-evidence", sums), run_time=0.8)
+        self.play(FadeIn(*self.board.bars), *self.odds(contest, done), cue="bars")
         self.wait(3.0)
         if n > done:
             self.beat("run", slide=True)
@@ -70,21 +74,16 @@ class Evidence(LectureScene):
         self.names, details, common = rival_names([plotter_of(rival) for rival in rivals])
         second_line = 40 * any(detail.plain for detail in details)
         columns = self.layout.lanes(len(rivals))
-        boxes = [box._replace(top=box.top + second_line, bottom=box.bottom - 4 * PITCH - 30) for box in columns]
-        self.data = lanes(self, rivals, boxes, self.problem.n)
+        boxes = [box._replace(top=box.top + second_line, bottom=box.bottom - PITCH - 6) for box in columns]
+        self.data = lanes(rivals, boxes, self.plotter.data_space(boxes[0]).panel, self.problem.n)
         self.headings = [heading(self, name, box) for name, box in zip(self.names, columns, strict=True)]
-        self.board = Scoreboard(self, [Box(b.left, b.bottom + 92, b.right, self.layout.floor) for b in boxes], ROWS)
+        self.board = Scoreboard(self, boxes, {"bet-height": "highlight"})
         self.bets: list[LectureMobject[Bet]] = []
         seconds = (
             heading(self, text, box, "muted", 30.0) for text, box in zip(details, boxes, strict=True) if text.plain
         )
-        left, room = self.layout.safe.left, self.layout.corner_width
-        spots = (left, 0, LEFT), (left, 1, LEFT), (self.layout.safe.right, 1, RIGHT)
-        self.common = {
-            name: LectureMobject(label(self.look, common[name], x, self.layout.corners[row], 32.0, side, "muted", room))
-            for name, (x, row, side) in zip(("basis", "noise", "prior"), spots, strict=True)
-            if name in common
-        }
+        spots = {"basis": (0, LEFT), "noise": (1, LEFT), "prior": (1, RIGHT)}
+        self.common = {name: self.dressing.in_corner(trait, *spots[name]) for name, trait in common.items()}
         return [*self.data, *self.headings, *seconds, self.dressing.count, *self.common.values()]
 
     def one_bet(self, seen: int) -> None:
@@ -103,21 +102,23 @@ class Evidence(LectureScene):
             self.point_at(who)
             self.wait(2.5)
 
-    def add_by_hand(self) -> None:
+    def add_by_hand(self) -> list[Phrase]:
         """Each number follows from those that are shown."""
-        totals = np.zeros(len(self.data))
+        totals, flat = np.zeros(len(self.data)), self.contest.sds(0).min() > self.data[0].panel.y.span
         for seen in range(min(BY_HAND, self.problem.n)):
-            self.beat("score", seen + 1, case="" if seen else "first")
+            self.beat("score", seen + 1, case="" if seen else "flat" if flat else "first")
             if seen:
-                self.play(*self.wipe(), run_time=0.4)
+                self.play(*self.lift_bets(), *self.board.wipe("bet-height", "bet-log"), run_time=0.4)
                 self.play(*self.go_to(seen), run_time=1.0)
             self.place_bets(seen)
             logs = np.round(self.land(seen), 2)
             self.play(*self.board.write("bet-log", [fixed(log, 2) for log in logs]), run_time=0.6, cue="log")
             self.wait(1.0)
             totals = totals + logs
-            self.play(*self.board.write("log-evidence", [fixed(t, 2) for t in totals]), run_time=0.6, cue="sum")
+            sums = [fixed(total, 2) for total in totals]
+            self.play(*self.board.write("log-sum", sums), run_time=0.6, cue="sum")
             self.wait(2.0)
+        return sums
 
     def other_priors(self) -> None:
         factor, other = self.contest.under_other_priors()
@@ -136,14 +137,11 @@ class Evidence(LectureScene):
     def place_bets(self, seen: int) -> None:
         """All bells have one scale, and point to the side that has more room."""
         x, t, panel = float(self.problem.x[seen]), float(self.problem.t[seen]), self.data[0].panel
-        shown = {self.contest.telling, *range(min(BY_HAND, self.problem.n))}
-        gain = 0.45 * panel.box.width * np.sqrt(2 * np.pi) * min(self.contest.sds(n).min() for n in shown)
-        gain *= 1 if x < np.mean(panel.x.range) else -1
+        narrowest = min(self.contest.sds(n).min() for n in {self.contest.telling, *range(min(BY_HAND, self.problem.n))})
+        gain = bell_gain(panel, x, 1 / (np.sqrt(2 * np.pi) * narrowest))
         self.bets = [
-            LectureMobject(
-                Bet(panel=d.panel, x=x, t=t, mean=d.visual.prediction.mean(x).item(), sd=sd, gain=float(gain))
-            )
-            for d, sd in zip(self.data, self.contest.sds(seen).tolist(), strict=True)
+            LectureMobject(Bet(panel=v.panel, prediction=v.prediction, color=v.color, x=x, t=t, gain=gain, raised=0.0))
+            for v in (data.visual for data in self.data)
         ]
         self.play(FadeIn(*self.bets), *(data.ribbon.animate.set_opacity(0.45) for data in self.data), run_time=0.4)
         self.play(*(Change(bet, lambda v: replace(v, raised=1.0)) for bet in self.bets), cue="bell")
@@ -156,26 +154,23 @@ class Evidence(LectureScene):
         self.play(*reading, *self.board.write("bet-height", heights), cue="height")
         return list(logs)
 
-    def wipe(self) -> list[Animation]:
-        ribbons = (FadeIn(data.ribbon) for data in self.data)
-        return [
-            FadeOut(*self.bets),
-            *ribbons,
-            *self.board.write("bet-height", None),
-            *self.board.write("bet-log", None),
-        ]
+    def lift_bets(self) -> list[Animation]:
+        return [FadeOut(*self.bets), *(FadeIn(data.ribbon) for data in self.data)]
 
     def tally(self, contest: Contest, n: int) -> list[Animation]:
+        return [
+            *self.board.write("log-evidence", [fixed(total, 2) for total in contest.totals[n]]),
+            *self.odds(contest, n),
+        ]
+
+    def odds(self, contest: Contest, n: int) -> list[Animation]:
         def percent(value: int) -> Phrase:
             return self.words(
                 "percent-under" if value < 1 else "percent-over" if value > 99 else "percent", share=value
             )
 
-        return [
-            *self.board.write("log-evidence", [fixed(total, 2) for total in contest.totals[n]]),
-            *self.board.write("chance", [percent(value) for value in contest.percents(n).tolist()]),
-            *self.board.fill(contest.chances(n).tolist()),
-        ]
+        percents = [percent(value) for value in contest.percents(n).tolist()]
+        return [*self.board.write("chance", percents), *self.board.fill(contest.chances(n).tolist())]
 
     def point_at(self, rival: int) -> None:
         """Its frame stays to the end of the beat."""

@@ -10,6 +10,7 @@ from seqbayes.lecture.settings.entries import Abridgeable
 from seqbayes.mobjects import DataMobject, Observe, VarianceMobject
 from seqbayes.mobjects.base import LectureMobject
 from seqbayes.mobjects.change import Change
+from seqbayes.mobjects.overlays import arrow
 from seqbayes.sets.dressing import Dressing
 from seqbayes.stage.scene import LectureScene
 from seqbayes.story import findings
@@ -18,7 +19,7 @@ from seqbayes.visuals.axis import axis, padded, up
 from seqbayes.visuals.panel import Panel
 from seqbayes.visuals.plotter import plotter_of
 from seqbayes.visuals.stems import Stems
-from seqbayes.wording.phrase import decimals
+from seqbayes.wording.phrase import decimals, last_place, number
 from seqbayes_core import Array
 
 MOST_STEMS = 300
@@ -37,52 +38,81 @@ class Kernel(LectureScene):
         self.upper, self.lower = self.layout.stacked(self.layout.plots)
         self.dressing = dressing = Dressing(self, problem.n)
         self.probes = np.linspace(*problem.x_range, 201)[6:-6]
-        self.stems = stems = self.stems_of(problem, problem.n, self.probes)
+        start, now, inner = *map(plotter_of(problem).prediction, (0, problem.n)), self.probes[25:-25]
+        cursor = inner[np.argmax(np.abs(now.mean(inner) - start.mean(inner)))]
+        self.stems = stems = self.stems_of(problem, problem.n, float(cursor))
         self.data = data = self.data_under_stems(problem)
 
         again = bool(self.previous and self.previous.name == self.scene_name)
         self.carry_on(data, dressing.count)
         self.beat("ask", case=case or "again" * again, n=problem.n, total=self.problem.n)
-        self.play(FadeIn(stems, dressing.model, *dressing.constants), cue="here")
+        self.play(FadeIn(stems, dressing.model, *dressing.constants), dressing.explain(*dressing.ribbon), cue="here")
         self.wait(2.5)
-        self.beat("stems", slide=True)
-        self.play(data.glide(self.upper, x_numbered=False), run_time=0.4)
+        share = number(stems.visual.heights.max(), 2)
+        if not again:
+            self.nudge(problem)
+        self.beat("stems", case="again" * again, slide=True, value=share)
+        if not again:
+            back = Change(data, lambda v: replace(v, t=problem.t, prediction=now))
+            self.play(back, Change(stems, lambda v: replace(v, prediction=now)), run_time=0.8)
+        panel = data.panel.moved_to(self.upper, x_numbered=False)
+        self.play(data.zoom(panel), Change(stems, lambda v: replace(v, over=panel)))
         self.play(Change(stems, lambda v: replace(v, axes_shown=1.0)), run_time=0.5)
         self.play(Change(stems, lambda v: replace(v, grown=1.0)), run_time=1.5, cue="stems")
         if not again:
             self.the_sum()
 
         self.beat("sweep", slide=True)
-        self.play(Change(stems, lambda v: replace(v, curve_shown=1.0)), run_time=0.3)
-        for x, seconds in ((self.probes[0], 1.5), (self.probes[-1], 6.0), (self.probes[135], 2.0)):
+        self.play(Change(stems, lambda v: replace(v, curve_shown=1.0, panel=self.stem_axes(v, self.probes))))
+        ends = sorted(self.probes[[0, -1]], key=lambda x: abs(x - stems.visual.cursor))
+        for x, seconds in (*zip(ends, (1.5, 6.0), strict=True), (np.dot(ends, (0.3, 0.7)), 2.0)):
             self.play(self.probe(x), run_time=seconds)
         self.beat("heard", case=findings.listens_to(problem, self.probes))
         self.wait(4.0)
         if not self.options.short:
             self.the_gap()
 
-    def stems_of(self, problem: Problem, n: int, probes: Array) -> LectureMobject[Stems]:
-        """They start at the x, clear of the ends, where the observations have moved the mean most."""
-        plotter, x = plotter_of(problem), problem.x[:n]
-        prediction, start = plotter.prediction(n), plotter.prediction(0)
-        heights = np.append(self.model.kernel(prediction.belief, probes, x), 0)
-        across = self.plotter.data_space(self.lower).panel.x
-        panel = Panel(self.look, self.lower, across, axis(*padded(heights, 0.1), up(self.lower)))
-        inner = probes[25:-25]
-        cursor = float(inner[np.argmax(np.abs(prediction.mean(inner) - start.mean(inner)))])
-        named = panel.named(plotter.x_name, self.words("stem"))
-        return LectureMobject(
-            Stems(panel=named, prediction=prediction, start=start, x=x, t=problem.t[:n], cursor=cursor)
-        )
+    def stems_of(self, problem: Problem, n: int, cursor: float) -> LectureMobject[Stems]:
+        plotter = plotter_of(problem)
+        panel = self.plotter.data_space(self.lower).panel.named(plotter.x_name, self.words("stem"))
+        start, now = plotter.prediction(0), plotter.prediction(n)
+        stems = Stems(panel=panel, prediction=now, start=start, x=problem.x[:n], t=problem.t[:n], cursor=cursor)
+        return LectureMobject(replace(stems, panel=self.stem_axes(stems, np.array([cursor]))))
+
+    def stem_axes(self, stems: Stems, probes: Array) -> Panel:
+        heights = np.append(self.model.kernel(stems.prediction.belief, np.append(probes, stems.cursor), stems.x), 0)
+        return replace(stems.panel, y=axis(*padded(heights, 0.18), up(self.lower)))
 
     def data_under_stems(self, problem: Problem) -> DataMobject:
         """With room for the sum on its way, wherever the probe is."""
         summed = replace(self.stems.visual, weighted=1.0, stacked=1.0)
         room = [replace(summed, cursor=float(x)).steps for x in (summed.cursor, *self.probes[::8])]
-        view = plotter_of(problem).data_space(self.upper, problem.n, room)
+        view = plotter_of(problem).data_space(self.layout.plots, problem.n, room)
         view = replace(view, panel=replace(view.panel, x=summed.panel.x), samples_shown=0.0, ribbon_shown=1.0)
         self.stems.visual = replace(self.stems.visual, over=view.panel, axes_shown=0.0, grown=0.0)
         return DataMobject(problem, problem.n, visual=view)
+
+    def nudge(self, problem: Problem) -> None:
+        """The point with the tallest stem moves a round distance, to where there is more room."""
+        stems, panel = self.stems.visual, self.data.panel
+        which = int(stems.heights.argmax())
+        x, t, mean = problem.x[which], problem.t[which], stems.prediction.mean(stems.cursor)[0]
+        unit = last_place(0.45 * panel.y.span, 1)
+        distance = np.copysign(0.45 * panel.y.span // unit * unit, np.mean(panel.y.range) - t)
+        moved = problem.t + distance * (np.arange(problem.n) == which)
+        now = replace(stems.prediction, belief=self.model.observe(problem.prior, problem.x, moved))
+        shift = distance * float(f"{stems.heights[which]:.2g}")
+        self.beat("nudge", slide=True, step=number(distance), moved=number(shift))
+        point = Change(self.data, lambda v: replace(v, t=moved, prediction=now))
+        self.play(point, Change(self.stems, lambda v: replace(v, prediction=now)), run_time=2.0, cue="move")
+        side = 1 if x > stems.cursor else -1
+        arrows = (
+            arrow(panel, (x, t), (x, t + distance), number(distance), "likelihood", (side, 0)),
+            arrow(panel, (stems.cursor, mean), (stems.cursor, mean + shift), number(shift), "highlight", (-side, 0)),
+        )
+        self.play(FadeIn(*arrows), run_time=0.6, cue="follows")
+        self.wait(3.0)
+        self.until_next_beat(*arrows)
 
     def probe(self, x: float) -> Change[Stems]:
         return Change(self.stems, lambda v: replace(v, cursor=float(x)))
@@ -90,7 +120,7 @@ class Kernel(LectureScene):
     def the_sum(self) -> None:
         stems, dressing = self.stems, self.dressing
         self.beat("name")
-        law = dressing.state("kernel = beta phi ^T S0 phi_n", role="posterior")
+        law = dressing.state("kernel = beta phi ^T S_all phi_n")
         self.play(law, Change(stems, lambda v: replace(v, curve_shown=1.0)), cue="curve")
         self.wait(4.0)
         self.beat("departures", slide=True)
@@ -100,7 +130,7 @@ class Kernel(LectureScene):
         self.play(Change(stems, lambda v: replace(v, weighted=1.0)), run_time=2.5, cue="shrink")
         self.beat("add")
         self.play(Change(stems, lambda v: replace(v, stacked=1.0)), run_time=3.5, cue="stack")
-        self.play(dressing.state("mu0 = start + sum kernel ( t_n - start_n )", role="posterior"))
+        self.play(dressing.state("mu_all = start + sum kernel ( t_n - start_n )"))
         self.wait(3.0)
         heights = stems.visual.heights
         total, negative = float(heights.sum()), heights.min() < -0.02 * stems.visual.panel.y.span
@@ -113,24 +143,23 @@ class Kernel(LectureScene):
         step, dressing = self.step, self.dressing
         variance = VarianceMobject(step.problem, step.n, area=self.upper)
         variance.glide(self.upper, x_numbered=False).at_once()
-        stems = self.stems_of(step.problem, step.n + 1, self.probes)
-        stems.visual = replace(
-            stems.visual, newest_marked=True, cursor=float(self.probes[step.drops(self.probes).argmax()])
-        )
-        visible = step.drops(stems.visual.cursor)[0] > 0.01 * variance.panel.y.span
-        self.beat("newest", case="" if visible else "thin", slide=True, n=step.n + 1)
+        drops = step.drops(self.probes)
+        cursor = float(max(self.probes[drops >= 0.5 * drops.max()], key=lambda x: abs(x - step.x)))
+        stems = self.stems_of(step.problem, step.n + 1, cursor)
+        stems.visual = replace(stems.visual, newest_marked=True, panel=self.stem_axes(stems.visual, self.probes))
+        self.beat("newest", case="thin" * bool(drops.max() < 0.02 * variance.panel.y.span), slide=True, n=step.n + 1)
         self.play(FadeOut(self.data, self.stems, dressing.count), dressing.say(None), run_time=0.5)
         self.play(FadeIn(variance), run_time=0.5)
-        self.play(variance.expect(step.arrival), FadeIn(variance.gap), run_time=0.5)
+        self.play(variance.expect(step.arrival), variance.gap.animate.set_opacity(0.4), run_time=0.5)
         self.play(Observe(variance), cue="gap")
         self.stems = stems
-        variance.move_cursor(stems.visual.cursor).at_once()
+        variance.move_cursor(cursor).at_once()
         self.play(FadeIn(stems, variance.gap_at_cursor), cue="stem")
         self.beat("gap")
         self.play(dressing.state("var0 - var1 = var_at_new newest ^2"))
         self.wait(3.0)
         zero = step.untouched(self.probes)
-        stop = float(self.probes[step.drops(self.probes).argmin()]) if zero is None else zero
+        stop = float(self.probes[drops.argmin()]) if zero is None else zero
         self.beat("deaf", case="nowhere" if zero is None else "")
         self.play(self.probe(stop), variance.move_cursor(stop), run_time=4.0, cue="move")
         self.wait(3.0)

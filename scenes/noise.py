@@ -8,13 +8,17 @@ from manim import Animation, FadeIn
 from seqbayes.mobjects import DataMobject
 from seqbayes.mobjects.base import LectureMobject
 from seqbayes.mobjects.change import Change
+from seqbayes.mobjects.overlays import figure
 from seqbayes.paint.geometry import Box
-from seqbayes.sets.dressing import Dressing
+from seqbayes.paint.mark import Mark
+from seqbayes.paint.shapes import Dots
+from seqbayes.sets.dressing import Dressing, Entry
 from seqbayes.sets.lanes import heading, in_a_row, lanes
 from seqbayes.stage.scene import LectureScene
 from seqbayes.story.step import telling_step
 from seqbayes.story.surprises import Surprises
 from seqbayes.visuals.axis import Axis, across, axis, up
+from seqbayes.visuals.bet import Bet, bell_gain
 from seqbayes.visuals.noise_belief import NoiseBelief, bulk
 from seqbayes.visuals.panel import Panel
 from seqbayes.visuals.text import LEFT
@@ -31,11 +35,14 @@ class Noise(LectureScene):
         self.dressing = dressing = Dressing(self, beside_header=True)
         self.set_the_stage()
         (known, unknown), weight = self.data, self.settings.model.noise_weight
-        self.open(FadeIn(known, self.headings[0], dressing.model, dressing.count))
+        home = known.panel
+        known.glide(self.layout.plots).at_once()
+        self.open(FadeIn(known, self.headings[0], dressing.model, dressing.count), dressing.explain(*self.key))
 
         self.beat("ask", case="fitted" * self.problem.noise_estimated, value=self.model.noise_variance**0.5)
         self.wait(3.0)
         self.beat("guess", weight=weight)
+        self.play(known.zoom(home))
         self.play(FadeIn(unknown, self.headings[1]), cue="copy")
         self.play(FadeIn(self.belief, self.headings[2]), cue="belief")
         self.wait(3.0)
@@ -45,11 +52,11 @@ class Noise(LectureScene):
                 self.play(*(data.drop(n, marked=False) for data in self.data), dressing.count.count_to(n), run_time=0.6)
                 self.play(*self.predict(*trials.seen(n)), run_time=1.2)
                 known.n = unknown.n = n
-        self.beat("student", share=self.plotter.ribbon_share)
-        self.wait(4.0)
+        self.the_bells()
 
         self.beat("widths", slide=True)
-        self.play(*(data.glide(box, x_numbered=False) for data, box in zip(self.data, self.upper, strict=True)))
+        glides = (data.glide(box, x_numbered=False) for data, box in zip(self.data, self.upper, strict=True))
+        self.play(*glides, *(FadeIn(data.ribbon) for data in self.data))
         self.play(FadeIn(*self.widths), cue="below")
         self.play(*(plot.show_outline() for plot in self.widths), self.outline_belief(), run_time=0.4)
         self.wait(2.0)
@@ -62,6 +69,8 @@ class Noise(LectureScene):
         self.drag(0.0)
         case = {"narrows": "steady", "mixed": "partly"}.get(effect := trials.effect(trials.far), effect)
         self.beat("far", case=case, slide=True, off=number(abs(trials.far), 2))
+        wider = self.plotter.from_the_start(self.upper[0], [*step.heights, np.array(trials.t_at(trials.far))]).y
+        self.play(*(data.zoom(replace(data.panel, y=wider)) for data in self.data))
         self.drag(trials.far)
         self.the_variance()
 
@@ -69,7 +78,7 @@ class Noise(LectureScene):
         step, trials, sds = self.step, self.trials, self.settings.view.ribbon
         *boxes, aside = self.layout.lanes(2, aside=True)
         self.upper, lower = zip(*map(self.layout.stacked, boxes), strict=True)
-        self.data = lanes(self, [step.problem] * 2, boxes, also=[*step.heights, np.array(trials.t_at(trials.far))])
+        self.data = lanes([step.problem] * 2, boxes, self.plotter.from_the_start(boxes[0], step.heights))
         self.data[1].predict(trials.seen(0)[1]).at_once()
         for data in self.data:
             data.visual = replace(data.visual, hypothetical=step.hypothetical and not data.n)
@@ -94,6 +103,32 @@ class Noise(LectureScene):
         name = self.plotter.text("guess", 0, 0, 30.0, LEFT, "text", box.width / 2)
         return LectureMobject(NoiseBelief(panel=panel, prediction=self.trials.seen(0)[1], guess_name=name))
 
+    @property
+    def key(self) -> Entry:
+        return "area", "muted", self.words("ribbon-share", share=self.plotter.ribbon_share)
+
+    def the_bells(self) -> None:
+        """The predictions where the next point will land."""
+        known, unknown = self.trials.seen(self.step.n)
+        x, sds = self.step.x, bulk(unknown)[[30, 42, 56]]
+        parts = tuple(map(unknown.given_noise, sds.tolist()))
+        gain = bell_gain(self.data[0].panel, x, max(each.density(x, each.mean(x))[0] for each in (known, *parts)))
+        one, mix = (
+            LectureMobject(Bet(panel=data.panel, prediction=each, color=data.visual.color, x=x, gain=gain))
+            for data, each in zip(self.data, (known, unknown), strict=True)
+        )
+        mix.visual = replace(mix.visual, raised=0.0, parts=parts, parts_shown=1.0)
+        panel = self.belief.visual.panel
+        dots = figure(Mark(Dots(panel.points(sds, unknown.noise_density(sds)), 9.0, panel.box), self.look.likelihood))
+        self.beat("bells", slide=True)
+        self.play(FadeIn(one), *(data.ribbon.animate.set_opacity(0.45) for data in self.data), cue="one")
+        self.play(FadeIn(mix, dots), cue="many")
+        self.wait(3.0)
+        self.beat("student")
+        self.play(Change(mix, lambda v: replace(v, raised=1.0, parts_shown=0.35)), run_time=2.0, cue="average")
+        self.wait(3.5)
+        self.until_next_beat(one, mix, dots)
+
     def predict(self, known: Prediction, unknown: StudentPrediction) -> list[Animation]:
         """In the plots that are on stage."""
         plots = zip((*self.data, *self.widths), (known, unknown) * 2, strict=True)
@@ -115,11 +150,6 @@ class Noise(LectureScene):
     def the_variance(self) -> None:
         trials, x = self.trials, self.trials.worst_x
         before, after = trials.seen(self.step.n), trials.had_it_been(trials.far)
-        self.beat("rule", slide=True)
-        rule = "var_unknown = var0 { worth + sum z ^2 / worth.b +.b N - 2 }"
-        self.play(self.dressing.state(rule, role="posterior", size=34), cue="rule")
-        self.wait(5.0)
-
         self.beat("variance", case=trials.verdict, slide=True)
         for plot, *pair in zip(self.widths, before, after, strict=True):
             old, new = (float(prediction.variance(x)[0]) for prediction in pair)
@@ -129,5 +159,9 @@ class Noise(LectureScene):
             name = heading(self, text, plot.panel.box._replace(top=plot.panel.box.top + 6), size=32.0)
             self.play(FadeIn(plot.cursor, name), cue="right" if plot is self.widths[1] else "left")
         self.wait(3.5)
+        self.beat("rule", slide=True, value=number(after[1].inflation))
+        rule = "var_unknown = var0 * { worth + sum z ^2 / worth.b +.b N - 2 }"
+        self.play(self.dressing.state(rule, role="posterior", size=34), cue="rule")
+        self.wait(6.0)
         self.beat("end")
         self.wait(4.0)

@@ -20,7 +20,6 @@ from seqbayes.story.schedule import Arrival
 from seqbayes.story.step import telling_step
 from seqbayes.visuals.belief_view import Draws
 from seqbayes.wording.phrase import Phrase, number
-from seqbayes_core import Array
 
 
 class Predictive(LectureScene):
@@ -136,19 +135,12 @@ class Predictive(LectureScene):
             self.beat("replay", slide=True)
             marks = data.cursor, data.doubt, variance.parts_at_cursor, shadow.ruler, shadow.reading
             self.play(FadeOut(*marks), self.dressing.say("law-short"), run_time=0.4)
-            usual = replace(data.panel, y=self.plotter.data_space(data.panel.box, also=[self.first_ribbon()]).panel.y)
+            usual = replace(data.panel, y=self.plotter.from_the_start(data.panel.box).y)
             zooms = data.zoom(usual), variance.zoom(plots.variance_view(0)), self.follow(0)
             self.play(*zooms, run_time=0.9)
             self.play(Observe(*self.beliefs, n=0), self.dressing.count.count_to(0), run_time=1.6, cue="replay")
         for arrival in self.arrivals:
             self.observe(arrival)
-
-    def first_ribbon(self) -> Array:
-        """The prior's, as far as there is room for it beside the observations."""
-        panel = self.plotter.data_space(self.data.panel.box).panel
-        edges = self.plotter.prediction(0).edges(panel.grid, self.settings.view.ribbon)
-        room = np.array(panel.y.range) + 0.1 * panel.y.span * np.array([-1, 1])
-        return np.asarray(np.clip(0.85 * edges + 0.15 * edges.mean(), *room))
 
     def observe(self, arrival: Arrival) -> None:
         problem, data, variance, x = self.problem, self.data, self.variance, self.problem.x[arrival.new]

@@ -34,6 +34,11 @@ class Prediction:
         """The standard deviation of y(x): the spread that is not noise."""
         return np.asarray(self.model.t_scale.unit * np.sqrt(self.belief.function_variance(self.model.features(x))))
 
+    def density(self, x: ArrayLike, t: ArrayLike) -> Array:
+        """Of t at x. The two broadcast."""
+        variance = self.variance(x)
+        return np.asarray(np.exp(-0.5 * (t - self.mean(x)) ** 2 / variance) / np.sqrt(2 * np.pi * variance))
+
     def reach(self, x: ArrayLike, sds: float) -> Array:
         """Half the interval about the mean that is as probable as ± `sds` is for a Gaussian."""
         return np.asarray(sds * np.sqrt(self.variance(x)))

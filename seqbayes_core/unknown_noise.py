@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from seqbayes_core.belief import Belief
 from seqbayes_core.forecasts import Forecasts
 from seqbayes_core.linalg import Array
 from seqbayes_core.prediction import Prediction
@@ -55,8 +56,24 @@ class StudentPrediction(Prediction):
     def reach(self, x: ArrayLike, sds: float) -> Array:
         from scipy.special import ndtr, stdtrit  # slow to import
 
-        scale = np.sqrt(self.misfit / self.freedom * super().variance(x))
-        return np.asarray(-stdtrit(self.freedom, ndtr(-sds)) * scale)
+        return np.asarray(-stdtrit(self.freedom, ndtr(-sds)) * self.scale(x))
+
+    def density(self, x: ArrayLike, t: ArrayLike) -> Array:
+        from scipy.special import beta
+
+        width = np.sqrt(self.freedom) * self.scale(x)
+        shape = (1 + ((t - self.mean(x)) / width) ** 2) ** (-(self.freedom + 1) / 2)
+        return np.asarray(shape / (width * beta(0.5, self.freedom / 2)))
+
+    def scale(self, x: ArrayLike) -> Array:
+        return np.asarray(np.sqrt(self.misfit / self.freedom * super().variance(x)))
+
+    def given_noise(self, sd: float) -> Prediction:
+        """The Gaussian for one value of σ. This prediction is their average under `noise_density`."""
+        ratio = self.model.noise_variance**0.5 / sd
+        return Prediction(
+            replace(self.model, beta=self.model.beta * ratio**2), Belief.from_rows(ratio * self.belief.rows)
+        )
 
     def noise_density(self, sd: ArrayLike) -> Array:
         """The belief about the noise's standard deviation σ, at positive values."""

@@ -173,6 +173,10 @@ def test_the_student_t_is_the_integral_over_beta(basis, scaled, weight):
         upper = prediction.edges(at, sds)[0, 0]
         below = average(lambda inflation, upper=upper: stats.norm.cdf(upper, mean, (inflation * known) ** 0.5))
         assert below == pytest.approx(stats.norm.cdf(sds))
+    t = mean + 3 * known**0.5
+    assert prediction.density(at, t) == pytest.approx(average(lambda f: stats.norm.pdf(t, mean, (f * known) ** 0.5)))
+    given = prediction.given_noise(2 * world.noise**0.5).density(at, t)
+    assert given == pytest.approx(stats.norm.pdf(t, mean, 2 * known**0.5))
     forecasts = Forecasts.of(world.model, world.prior, world.x, world.t)
     assert student_log_evidence(forecasts, weight)[[0, -1]] == pytest.approx([0, np.log(evidence)])
     sd = 2.5 * world.noise**0.5  # β is β₀/6.25, and |dβ/dσ| is 2β/σ

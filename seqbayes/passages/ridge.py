@@ -15,13 +15,14 @@ from seqbayes.paint.shapes import CIRCLE, Stroke
 from seqbayes.sets.dressing import Dressing
 from seqbayes.stage.scene import LectureScene
 from seqbayes.visuals.framing import extent
-from seqbayes.visuals.panel import DASHED
+from seqbayes.visuals.panel import DASHED, TITLE
 from seqbayes.visuals.plotter import plotter_of
-from seqbayes.visuals.ridge import RidgePath, ridge_belief
+from seqbayes.visuals.ridge import Reading, RidgePath, ridge_belief
 from seqbayes_core.belief import observation_rows
 from seqbayes_core.linalg import triangularise
 
-_STRONG, _WEAK = 30.0, 1e-3  # α, against the data's precision in the directions that they tell most and least about
+_STRONG, _WEAK = 10.0, 1e-3  # α, against the data's precision in the directions that they tell most and least about
+_MOST_MISSES = 150
 _TOLD = 1e-12  # a direction with less than this share of the greatest precision is not measured
 
 
@@ -51,6 +52,7 @@ def tell_the_ridge(scene: LectureScene, problem: Problem) -> None:
     weights.density.set_opacity(0.0)
     view = plotter.data_space(right, problem.n, [model.curve(means[0], problem.x[:1])])
     data = DataMobject(problem, problem.n, visual=replace(view, samples_shown=0.0))
+    letter = scene.settings.notation.prior
     path = LectureMobject(
         RidgePath(
             weights=weights.panel,
@@ -60,7 +62,10 @@ def tell_the_ridge(scene: LectureScene, problem: Problem) -> None:
             rows=rows,
             log_alpha=float(logs[0]),
             trail=np.column_stack([logs, means]),
-            penalty_name=scene.words("penalty"),
+            observations=np.column_stack([problem.x, problem.t])[:: problem.n // _MOST_MISSES + 1],
+            readings=(
+                Reading(scene.words(f"{letter}-is"), left.right, left.top - TITLE, 1 if letter == "alpha" else -0.5),
+            ),
         )
     )
 
@@ -69,14 +74,19 @@ def tell_the_ridge(scene: LectureScene, problem: Problem) -> None:
 
     scene.beat("strong", slide=True)
     scene.play(FadeOut(*scene.mobjects), run_time=0.5)
+    noise = dressing.in_corner(plotter.constants()[0], 0)
     titles = dressing.title("weight-space", left), dressing.title("data-space", right)
-    scene.play(FadeIn(weights, data, path, *titles, dressing.count, dressing.model), run_time=0.8)
+    scene.play(FadeIn(weights, data, path, *titles, dressing.count, dressing.model, noise), run_time=0.8)
     scene.wait(4.0)
     scene.beat("flatten", slide=True)
     gained = np.linalg.norm(rows[:, :-1] @ means.T, axis=0)
     flatten(logs[np.argmax(gained > 0.6 * gained[-1])], 3.5)
     scene.beat("ridge")
-    scene.play(dressing.say("ridge-law"), cue="rule")
+    penalty = Reading(scene.words("penalty-is"), scene.layout.safe.right, scene.layout.corners[1], 1, 1 / model.beta)
+    law = Change(
+        path, lambda v: replace(v, misses_shown=1.0), rest=lambda v: replace(v, readings=(*v.readings, penalty))
+    )
+    scene.play(dressing.say("ridge-law"), law, cue="rule")
     scene.wait(5.0)
     scene.beat("squares", case="" if unique else "many", slide=True)
     if unique:

@@ -19,7 +19,7 @@ from seqbayes.visuals.legend import Swatch, key
 from seqbayes.visuals.panel import TITLE, Panel, title_over
 from seqbayes.visuals.text import CENTRE, LEFT, RIGHT, Text, label
 from seqbayes.visuals.visual import Visual
-from seqbayes.wording.phrase import Phrase
+from seqbayes.wording.phrase import Phrase, number
 from seqbayes.wording.words import Value
 from seqbayes_core import Polynomial
 
@@ -32,16 +32,20 @@ class Dressing:
     def __init__(self, scene: LectureScene, n: int = 0, *, beside_header: bool = False) -> None:
         """The counter stands over the right-hand plot, unless it is to stand `beside_header`."""
         self._beside_header = beside_header
-        self._scene, plotter, basis, layout = scene, scene.plotter, scene.model.basis, scene.layout
+        self._scene, plotter, basis = scene, scene.plotter, scene.model.basis
         line = isinstance(basis, Polynomial) and basis.size == 2
         self.form = "constant" if basis.size == 1 else "line" if line else "any"
         self.header: LectureMobject[Any] = LectureMobject(group())
         self.count = CounterMobject(partial(self._counter, "count"), n)
         self.model = LectureMobject(self._model())
-        self.constants = [
-            LectureMobject(label(scene.look, phrase, layout.safe.right, y, 32.0, RIGHT, "muted", layout.corner_width))
-            for y, phrase in zip(layout.corners, plotter.constants(named=True), strict=False)
-        ]
+        self.constants = [self.in_corner(phrase, row) for row, phrase in enumerate(plotter.constants(named=True))]
+
+    def in_corner(self, phrase: Phrase, row: int, side: float = RIGHT) -> LectureMobject[Text]:
+        layout = self._scene.layout
+        x = layout.safe.left + side * layout.safe.width
+        return LectureMobject(
+            label(self._scene.look, phrase, x, layout.corners[row], 32.0, side, "muted", layout.corner_width)
+        )
 
     def say(self, name: str | None, **values: Value) -> Animation:
         """The header becomes one of the wording's labels, or nothing."""
@@ -57,6 +61,18 @@ class Dressing:
     def count_next(self, n: int) -> Animation:
         """The counter gives N + 1, where N is to stay what it was."""
         return self.count.swap_for(self._counter("count-next", n))
+
+    @property
+    def ribbon(self) -> Entry:
+        """For a legend."""
+        words, view = self._scene.words, self._scene.settings.view
+        share = view.percent and words("ribbon-share", share=number(view.percent, 6))
+        return "area", "muted", share or words("ribbon", width=view.ribbon)
+
+    def explain(self, *entry: *Entry) -> Animation:
+        """The header becomes one entry of a legend."""
+        area = self._scene.layout.header
+        return self.header.swap_for(key(self._scene.look, *entry, area.middle, 108, CENTRE, 34.0, area.width))
 
     def title(self, name: str, area: Box) -> LectureMobject[Text]:
         return LectureMobject(title_over(self._scene.look, self._scene.words(name), area))

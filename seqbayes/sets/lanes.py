@@ -1,6 +1,6 @@
 """Data spaces side by side on the same axes, for the scenes in which several learners meet one problem."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from seqbayes.lecture.problem import Problem
@@ -12,14 +12,10 @@ from seqbayes.visuals.panel import TITLE, Panel
 from seqbayes.visuals.plotter import plotter_of
 from seqbayes.visuals.text import LEFT, Text, label
 from seqbayes.wording.phrase import Phrase
-from seqbayes_core import Array
 
 
-def lanes(
-    scene: LectureScene, problems: Sequence[Problem], boxes: Sequence[Box], n: int = 0, also: Iterable[Array] = ()
-) -> list[DataMobject]:
-    """Each with its ribbon after n observations, on axes for the scene's own problem and anything `also`."""
-    common = scene.plotter.data_space(boxes[0], also=also).panel
+def lanes(problems: Sequence[Problem], boxes: Sequence[Box], common: Panel, n: int = 0) -> list[DataMobject]:
+    """Each with its ribbon after n observations, on the `common` axes."""
     made = []
     for problem, panel in zip(problems, in_a_row(common, boxes), strict=True):
         view = replace(plotter_of(problem).data_space(panel.box, n), panel=panel, samples_shown=0.0, ribbon_shown=1.0)
@@ -30,7 +26,7 @@ def lanes(
 def in_a_row(first: Panel, boxes: Sequence[Box]) -> list[Panel]:
     """The same axes in each box. Only the first has numbers up its side."""
     moved = first.moved_to(boxes[0])
-    return [replace(moved, box=box, numbered=(1.0, float(box == boxes[0]))) for box in boxes]
+    return [replace(moved, box=box, numbered=(first.numbered[0], float(box == boxes[0]))) for box in boxes]
 
 
 def heading(

@@ -9,7 +9,7 @@ from seqbayes.mobjects.change import Change
 from seqbayes.mobjects.shadow import ShadowMobject
 from seqbayes.mobjects.variance import ReadoutMobject
 from seqbayes.paint.geometry import Box
-from seqbayes.sets.dressing import Dressing, Entry
+from seqbayes.sets.dressing import Dressing
 from seqbayes.stage.scene import LectureScene
 from seqbayes.story.step import telling_step
 from seqbayes.visuals.framing import variance_axis
@@ -17,7 +17,7 @@ from seqbayes.visuals.group import Group
 from seqbayes.visuals.panel import Panel
 from seqbayes.visuals.plotter import plotter_of
 from seqbayes.visuals.readout import readout
-from seqbayes.wording.phrase import Phrase, coordinate, last_place, number
+from seqbayes.wording.phrase import Phrase, coordinate, last_place
 from seqbayes_core import Prediction
 
 
@@ -76,11 +76,7 @@ class PredictionPlots:
         return self.readouts[-1]
 
     def data_legend(self, *, truth: bool = False) -> LectureMobject[Group]:
-        words, view = self._scene.words, self._scene.settings.view
-        name = (
-            words("ribbon-share", share=number(view.percent, 6)) if view.percent else words("ribbon", width=view.ribbon)
-        )
-        entries: list[Entry] = [("area", "muted", name)]
+        words, entries = self._scene.words, [self.dressing.ribbon]
         if truth and self._scene.problem.truth:
             entries.append(("dashed", "truth", words("truth")))
         return LectureMobject(self.dressing.legend(self.right, self.titles[1], *entries, data=self.data.panel))

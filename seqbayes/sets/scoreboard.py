@@ -18,9 +18,10 @@ PITCH = 44  # from row to row
 
 
 class Scoreboard:
-    """`rows` gives the wording's label for each, with its role. The first stands at the top of the boxes."""
+    """`rows` gives the wording's label for each, with its role. They stand under the axes of the `plots`."""
 
-    def __init__(self, scene: LectureScene, boxes: Sequence[Box], rows: Mapping[str, str]) -> None:
+    def __init__(self, scene: LectureScene, plots: Sequence[Box], rows: Mapping[str, str]) -> None:
+        boxes = [plot._replace(top=plot.bottom + 90) for plot in plots]
         self._scene, self._boxes, self._roles = scene, boxes, dict(rows)
         self._cells: dict[str, list[tuple[LectureMobject[Any], ...]]] = {
             name: [(LectureMobject(group()), LectureMobject(group())) for _ in boxes] for name in rows
@@ -31,11 +32,12 @@ class Scoreboard:
             LectureMobject(Gauge(box=bar, color=scene.look.posterior, backing=scene.look.panel)) for bar in bars
         ]
 
-    def write(self, row: str, values: Sequence[Phrase] | None) -> list[Animation]:
-        """With None, the row is wiped."""
+    def wipe(self, *rows: str) -> list[Animation]:
+        """By default, all of them."""
+        return [cell.swap_for(group()) for row in rows or self._roles for pair in self._cells[row] for cell in pair]
+
+    def write(self, row: str, values: Sequence[Phrase]) -> list[Animation]:
         scene, role, moves = self._scene, self._roles[row], list[Animation]()
-        if values is None:
-            return [cell.swap_for(group()) for cells in self._cells[row] for cell in cells]
         for (name, cell), box, value in zip(self._cells[row], self._boxes, values, strict=True):
             y = box.top + PITCH * list(self._roles).index(row) + 30
             number = label(scene.look, value, box.right, y, 34.0, RIGHT, role)

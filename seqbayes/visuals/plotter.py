@@ -59,6 +59,13 @@ class Plotter:
             truth=np.array([fine := np.linspace(*panel.x.range, 480), problem.truth(fine)]) if problem.truth else None,
         )
 
+    def from_the_start(self, box: Box, also: Iterable[Array] = ()) -> Panel:
+        """Axes of data space that take in the prior's ribbon, as far as the observations leave room for it."""
+        panel = self.data_space(box).panel
+        edges = self.prediction(0).edges(panel.grid, self.problem.settings.view.ribbon)
+        room = np.array(panel.y.range) + 0.1 * panel.y.span * np.array([-1, 1])
+        return self.data_space(box, also=[np.clip(0.85 * edges + 0.15 * edges.mean(), *room), *also]).panel
+
     def variance_plot(self, box: Box, n: int = 0) -> VariancePlot:
         belief, x = self.problem.history[n], x_axis(self.problem, box)
         panel = Panel(self.look, box, x, variance_axis(self.problem, belief, x, box)).named(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from seqbayes.paint.mark import Mark
 from seqbayes.paint.shapes import Dots, Stroke
 from seqbayes.visuals.cut import cased
 from seqbayes.visuals.gaussians import Ellipse
-from seqbayes.visuals.panel import DASHED, TITLE, Panel
+from seqbayes.visuals.panel import DASHED, Panel
 from seqbayes.visuals.text import RIGHT, label
 from seqbayes.visuals.tween import Level
 from seqbayes.visuals.visual import Visual
@@ -21,6 +22,16 @@ from seqbayes_core import Array, Belief, Model
 def ridge_belief(rows: Array, log_alpha: float) -> Belief:
     """`rows` are the likelihood's, in the form of `Belief.rows`."""
     return Belief.from_rows(np.vstack([Belief.isotropic(rows.shape[1] - 1, np.exp(log_alpha)).rows, rows]))
+
+
+class Reading(NamedTuple):
+    """A number that follows its name: factor × α^power."""
+
+    name: Phrase
+    right: float
+    baseline: float
+    power: float = 1.0
+    factor: float = 1.0
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -34,7 +45,9 @@ class RidgePath(Visual):
     rows: Array
     log_alpha: Level
     trail: Array  # rows of ln α, falling, and then the mean
-    penalty_name: Phrase
+    readings: tuple[Reading, ...]
+    misses_shown: Level = 0.0
+    observations: Array  # rows of x and t
 
     @cached_property
     def belief(self) -> Belief:
@@ -50,10 +63,15 @@ class RidgePath(Visual):
             yield from Ellipse.of(weights, pair.mean, pair.factor).rim(weights, look.posterior)
         path = self.place(np.vstack([self.trail[self.trail[:, 0] > self.log_alpha, 1:], mean, mean]))
         yield Mark(Stroke(path, 4.0, weights.box), look.highlight, 0.7)
-        yield Mark(Dots(path[-1:], 9.0, weights.box), look.highlight)
+        yield Mark(Dots(path[-1:], 8.0, weights.box), look.highlight)
+        if self.misses_shown:
+            x, t = self.observations.T
+            misses = np.column_stack([t, self.model.curve(mean, x)])
+            yield data.line(x[:, None], misses, look.likelihood, 2.5).faded(self.misses_shown)
         yield from cased(data.points(data.grid, self.model.curve(mean, data.grid)), 5.0, look.highlight, data)
-        penalty = self.penalty_name + number(np.exp(self.log_alpha) / self.model.beta, 2)
-        yield from label(look, penalty, weights.box.right, weights.box.top - TITLE, 36.0, RIGHT, "prior").marks
+        for name, right, baseline, power, factor in self.readings:
+            value = number(factor * np.exp(power * self.log_alpha), 2)
+            yield from label(look, name + value, right, baseline, 34.0, RIGHT, "prior").marks
 
     def place(self, weights: Array) -> Array:
         """One weight alone lies on the axis."""

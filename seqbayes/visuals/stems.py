@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Annotated
 
 import numpy as np
 
 from seqbayes.paint.mark import Color, Mark
 from seqbayes.paint.shapes import Dots, Stroke
 from seqbayes.visuals.panel import DASHED, DOTTED, Panel, Plot
-from seqbayes.visuals.tween import Level, phase
+from seqbayes.visuals.tween import Level, by_field, by_itself, phase
 from seqbayes.visuals.visual import faded
 from seqbayes_core import Array, Prediction
 
@@ -18,7 +19,7 @@ from seqbayes_core import Array, Prediction
 class Stems(Plot):
     """For the prediction at x = `cursor`. The departures are drawn on the panel of the data, `over` this one."""
 
-    prediction: Prediction
+    prediction: Annotated[Prediction, by_itself]
     start: Prediction  # the prior's
     x: Array
     t: Array
@@ -27,7 +28,7 @@ class Stems(Plot):
     grown: Level = 1.0  # the stems
     curve_shown: Level = 0.0  # the kernel at every x′
     newest_marked: bool = False
-    over: Panel | None = None
+    over: Annotated[Panel | None, by_field] = None
     start_shown: Level = 0.0
     departures_shown: Level = 0.0
     weighted: Level = 0.0  # how far each departure has been multiplied by its stem
@@ -87,7 +88,7 @@ class Stems(Plot):
             treads = np.column_stack([np.append(panel.x.low, x), np.append(x, panel.x.high)])
             levels = np.append(self.steps[0, 0], self.steps[:, 1])[:, None]
             joined = self.departures_shown * phase(self.stacked, 0.85, 1)
-            yield panel.line(treads, levels, look.highlight, 1.5).faded(0.8 * joined)
+            yield panel.line(treads, levels, look.highlight, 2.0).faded(0.8 * joined)
             yield panel.line((x[-1], self.cursor), mean, look.highlight, 2.5, DASHED).faded(joined)
             yield panel.line(x[:, None], self.steps, look.highlight, self._width).faded(self.departures_shown)
         at = panel.points(self.cursor, mean)
