@@ -15,6 +15,7 @@ from seqbayes.paint.geometry import Box
 from seqbayes.sets.dressing import Dressing
 from seqbayes.sets.lanes import heading, in_a_row, lanes
 from seqbayes.stage.scene import LectureScene
+from seqbayes.story import findings
 from seqbayes.story.race import race
 from seqbayes.story.schedule import arrivals
 from seqbayes.visuals.axis import across, axis, log_axis, up
@@ -36,12 +37,13 @@ class Choose(LectureScene):
         self.dressing = dressing = Dressing(self)
         homes, others = self.set_the_stage()
         data, variance, (taken, chosen) = self.data[1], self.variances[1], self.race.counts
-        self.open(FadeIn(data, dressing.model, *dressing.constants), dressing.explain(*dressing.ribbon))
+        self.open(FadeIn(data, dressing.model, *dressing.constants), dressing.explain())
 
         self.beat("ask")
         self.play(FadeIn(variance), cue="below")
         self.wait(3.0)
-        self.beat("peak", slide=True)
+        doubts = variance.visual.prediction.doubt(np.linspace(*self.problem.x_range, 101))
+        self.beat("peak", case="level" * bool(np.median(doubts) > (1 - findings.VISIBLE) * doubts.max()), slide=True)
         peak = variance.problem.x[0] if taken else best_next_x(self.model, self.problem.prior, self.problem.x_range)
         variance.move_cursor(float(peak)).at_once()
         self.play(FadeIn(variance.parts_at_cursor), dressing.say("law-short"), cue="peak")
@@ -102,7 +104,7 @@ class Choose(LectureScene):
         low, high = min(taken[-1], chosen[-1]), max(taken[0], line)
         room = max(high - low, 0.02)
         axes = (
-            axis(-0.05 * most, 1.08 * most, across(box), whole=True),
+            axis(-0.05 * most, (1.1 + 0.07 * len(str(most))) * most, across(box), whole=True),
             log_axis(low - 0.24 * room, high + 0.06 * room, up(box)),
         )
         panel, name = Panel(self.look, box, *axes).named(self.words.symbols["N"].phrase), number(self.race.line, 2)

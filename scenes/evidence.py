@@ -12,8 +12,9 @@ from seqbayes.mobjects.change import Change
 from seqbayes.sets.dressing import Dressing
 from seqbayes.sets.lanes import heading, lanes
 from seqbayes.sets.scoreboard import PITCH, Scoreboard
-from seqbayes.sets.variant_names import rival_names
+from seqbayes.sets.variant_names import listed, rival_names
 from seqbayes.stage.scene import LectureScene
+from seqbayes.story import findings
 from seqbayes.story.contest import Contest
 from seqbayes.story.schedule import arrivals
 from seqbayes.visuals.bet import Bet, bell_gain
@@ -32,13 +33,13 @@ class Evidence(LectureScene):
     def construct(self) -> None:
         self.contest = contest = Contest.of(self.problem)
         self.dressing, n = Dressing(self, self.problem.n, beside_header=True), self.problem.n
-        self.open(FadeIn(*self.set_the_stage()), self.dressing.explain(*self.dressing.ribbon))
+        self.open(FadeIn(*self.set_the_stage()), self.dressing.explain())
         self.beat("ask", case="" if n else "empty")
         self.wait(4.0)
         if not n:
             return
-        if self.problem.noise_estimated or self.problem.standardized:
-            self.beat("fitted", case="" if self.problem.noise_estimated else "scaled")
+        if fitted := findings.fitted_beforehand([self.problem, *contest.rivals]):
+            self.beat("fitted", what=listed(self.words(f"fitted-{name}") for name in fitted).plain)
         self.one_bet(contest.telling)
 
         self.beat("rewind", slide=True)

@@ -1,9 +1,11 @@
 """Which points does a prediction listen to? The equivalent kernel, after PRML figures 3.10 and 3.11."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 from manim import FadeIn, FadeOut
+from numpy.typing import ArrayLike
 
 from seqbayes.lecture.problem import Problem
 from seqbayes.lecture.settings.entries import Abridgeable
@@ -15,12 +17,11 @@ from seqbayes.sets.dressing import Dressing
 from seqbayes.stage.scene import LectureScene
 from seqbayes.story import findings
 from seqbayes.story.step import telling_step
-from seqbayes.visuals.axis import axis, padded, up
+from seqbayes.visuals.axis import axis, padded, rounded, up
 from seqbayes.visuals.panel import Panel
 from seqbayes.visuals.plotter import plotter_of
 from seqbayes.visuals.stems import Stems
-from seqbayes.wording.phrase import decimals, last_place, number
-from seqbayes_core import Array
+from seqbayes.wording.phrase import decimals, number
 
 MOST_STEMS = 300
 
@@ -46,7 +47,7 @@ class Kernel(LectureScene):
         again = bool(self.previous and self.previous.name == self.scene_name)
         self.carry_on(data, dressing.count)
         self.beat("ask", case=case or "again" * again, n=problem.n, total=self.problem.n)
-        self.play(FadeIn(stems, dressing.model, *dressing.constants), dressing.explain(*dressing.ribbon), cue="here")
+        self.play(FadeIn(stems, dressing.model, *dressing.constants), dressing.explain(), cue="here")
         self.wait(2.5)
         share = number(stems.visual.heights.max(), 2)
         if not again:
@@ -68,6 +69,7 @@ class Kernel(LectureScene):
         for x, seconds in (*zip(ends, (1.5, 6.0), strict=True), (np.dot(ends, (0.3, 0.7)), 2.0)):
             self.play(self.probe(x), run_time=seconds)
         self.beat("heard", case=findings.listens_to(problem, self.probes))
+        self.play(Change(stems, lambda v: replace(v, panel=self.stem_axes(v, ()))))
         self.wait(4.0)
         if not self.options.short:
             self.the_gap()
@@ -77,9 +79,10 @@ class Kernel(LectureScene):
         panel = self.plotter.data_space(self.lower).panel.named(plotter.x_name, self.words("stem"))
         start, now = plotter.prediction(0), plotter.prediction(n)
         stems = Stems(panel=panel, prediction=now, start=start, x=problem.x[:n], t=problem.t[:n], cursor=cursor)
-        return LectureMobject(replace(stems, panel=self.stem_axes(stems, np.array([cursor]))))
+        return LectureMobject(replace(stems, panel=self.stem_axes(stems, ())))
 
-    def stem_axes(self, stems: Stems, probes: Array) -> Panel:
+    def stem_axes(self, stems: Stems, probes: ArrayLike) -> Panel:
+        """With room for its own stems, and for those of other probes."""
         heights = np.append(self.model.kernel(stems.prediction.belief, np.append(probes, stems.cursor), stems.x), 0)
         return replace(stems.panel, y=axis(*padded(heights, 0.18), up(self.lower)))
 
@@ -97,8 +100,7 @@ class Kernel(LectureScene):
         stems, panel = self.stems.visual, self.data.panel
         which = int(stems.heights.argmax())
         x, t, mean = problem.x[which], problem.t[which], stems.prediction.mean(stems.cursor)[0]
-        unit = last_place(0.45 * panel.y.span, 1)
-        distance = np.copysign(0.45 * panel.y.span // unit * unit, np.mean(panel.y.range) - t)
+        distance = np.copysign(rounded(0.45 * panel.y.span, 1, math.floor), np.mean(panel.y.range) - t)
         moved = problem.t + distance * (np.arange(problem.n) == which)
         now = replace(stems.prediction, belief=self.model.observe(problem.prior, problem.x, moved))
         shift = distance * float(f"{stems.heights[which]:.2g}")
@@ -126,7 +128,8 @@ class Kernel(LectureScene):
         self.beat("departures", slide=True)
         self.play(Change(stems, lambda v: replace(v, start_shown=1.0)), self.data.ribbon.animate.set_opacity(0.5))
         self.play(Change(stems, lambda v: replace(v, departures_shown=1.0)), cue="departures")
-        self.beat("weigh")
+        longest = np.ptp(replace(stems.visual, weighted=1.0).steps, axis=1).max()
+        self.beat("weigh", case="tiny" * bool(longest < 0.03 * self.data.panel.y.span))
         self.play(Change(stems, lambda v: replace(v, weighted=1.0)), run_time=2.5, cue="shrink")
         self.beat("add")
         self.play(Change(stems, lambda v: replace(v, stacked=1.0)), run_time=3.5, cue="stack")

@@ -12,7 +12,7 @@ from seqbayes.mobjects.overlays import figure
 from seqbayes.paint.geometry import Box
 from seqbayes.paint.mark import Mark
 from seqbayes.paint.shapes import Dots
-from seqbayes.sets.dressing import Dressing, Entry
+from seqbayes.sets.dressing import Dressing
 from seqbayes.sets.lanes import heading, in_a_row, lanes
 from seqbayes.stage.scene import LectureScene
 from seqbayes.story.step import telling_step
@@ -22,7 +22,7 @@ from seqbayes.visuals.bet import Bet, bell_gain
 from seqbayes.visuals.noise_belief import NoiseBelief, bulk
 from seqbayes.visuals.panel import Panel
 from seqbayes.visuals.text import LEFT
-from seqbayes.wording.phrase import number
+from seqbayes.wording.phrase import decimals, number
 from seqbayes_core import Prediction, StudentPrediction
 
 
@@ -35,9 +35,9 @@ class Noise(LectureScene):
         self.dressing = dressing = Dressing(self, beside_header=True)
         self.set_the_stage()
         (known, unknown), weight = self.data, self.settings.model.noise_weight
-        home = known.panel
+        home, share = known.panel, self.words("ribbon-share", share=self.plotter.ribbon_share)
         known.glide(self.layout.plots).at_once()
-        self.open(FadeIn(known, self.headings[0], dressing.model, dressing.count), dressing.explain(*self.key))
+        self.open(FadeIn(known, self.headings[0], dressing.model, dressing.count), dressing.explain(share))
 
         self.beat("ask", case="fitted" * self.problem.noise_estimated, value=self.model.noise_variance**0.5)
         self.wait(3.0)
@@ -54,19 +54,21 @@ class Noise(LectureScene):
                 known.n = unknown.n = n
         self.the_bells()
 
-        self.beat("widths", slide=True)
+        self.beat("widths", case="hypothetical" * step.hypothetical, slide=True)
         glides = (data.glide(box, x_numbered=False) for data, box in zip(self.data, self.upper, strict=True))
         self.play(*glides, *(FadeIn(data.ribbon) for data in self.data))
         self.play(FadeIn(*self.widths), cue="below")
         self.play(*(plot.show_outline() for plot in self.widths), self.outline_belief(), run_time=0.4)
         self.wait(2.0)
-        self.beat("observe", case=trials.effect(trials.actual), slide=True, off=number(abs(trials.actual), 2))
+        off = decimals(abs(trials.actual), 1, 2) if abs(trials.actual) < 10 else number(abs(trials.actual), 2)
+        self.beat("observe", case=trials.effect(trials.actual), slide=True, off=off)
         self.play(*(data.drop(step.arrival) for data in self.data), dressing.count.count_to(step.n + 1), cue="lands")
         self.play(*self.predict(*trials.had_it_been(trials.actual)), run_time=2.0, cue="update")
         self.wait(3.5)
 
-        self.beat("calm", slide=True)
-        self.drag(0.0)
+        if abs(trials.actual) > 1:
+            self.beat("calm", slide=True)
+            self.drag(0.0)
         case = {"narrows": "steady", "mixed": "partly"}.get(effect := trials.effect(trials.far), effect)
         self.beat("far", case=case, slide=True, off=number(abs(trials.far), 2))
         wider = self.plotter.from_the_start(self.upper[0], [*step.heights, np.array(trials.t_at(trials.far))]).y
@@ -80,8 +82,6 @@ class Noise(LectureScene):
         self.upper, lower = zip(*map(self.layout.stacked, boxes), strict=True)
         self.data = lanes([step.problem] * 2, boxes, self.plotter.from_the_start(boxes[0], step.heights))
         self.data[1].predict(trials.seen(0)[1]).at_once()
-        for data in self.data:
-            data.visual = replace(data.visual, hypothetical=step.hypothetical and not data.n)
 
         states = [trials.seen(step.n), *map(trials.had_it_been, (0.0, trials.actual, trials.far))]
         widest = 1.12 * max(each.reach(trials.grid, sds).max() for pair in states for each in pair)
@@ -102,10 +102,6 @@ class Noise(LectureScene):
         panel = Panel(self.look, box, axis(0, right, across(box)), Axis(0, float(top))).named(self.words("noise-level"))
         name = self.plotter.text("guess", 0, 0, 30.0, LEFT, "text", box.width / 2)
         return LectureMobject(NoiseBelief(panel=panel, prediction=self.trials.seen(0)[1], guess_name=name))
-
-    @property
-    def key(self) -> Entry:
-        return "area", "muted", self.words("ribbon-share", share=self.plotter.ribbon_share)
 
     def the_bells(self) -> None:
         """The predictions where the next point will land."""

@@ -34,26 +34,10 @@ class Question(LectureScene):
         self.data = data = DataMobject(step.problem, step.n, visual=view)
         self.carry_on(data)
 
-        names = self.plotter.x_name, self.plotter.t_name
-        if names != tuple(self.words.symbols[letter].phrase for letter in "xt"):
-            key = self.words("letters", across=names[0], up=names[1])
-            self.play(
-                FadeIn(
-                    LectureMobject(
-                        label(
-                            self.look,
-                            key,
-                            view.panel.box.right,
-                            view.panel.box.top - TITLE,
-                            32.0,
-                            RIGHT,
-                            "muted",
-                            view.panel.box.width,
-                        )
-                    )
-                ),
-                run_time=0.4,
-            )
+        if letters := self.plotter.letters:
+            box = view.panel.box
+            key = label(self.look, letters, box.right, box.top - TITLE, 32.0, RIGHT, "muted", box.width)
+            self.play(FadeIn(LectureMobject(key)), run_time=0.4)
         if step.n:
             self.beat("points", case="one" if step.n == 1 else "", n=step.n)
             noise = self.model.noise_variance**0.5 * view.panel.gain[1]

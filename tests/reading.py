@@ -58,6 +58,8 @@ class Reader:
             return self.sum("/") / self.sum("}").item()
         if self.take("exp"):
             return np.exp(self.factor())
+        if self.take("ln"):  # of a row, it is summed
+            return np.log(self.factor()).sum()
         if self.take("normal"):
             assert self.take("(")
             return stats.norm.pdf(self.sum("|"), self.sum(","), np.sqrt(self.sum(")")))

@@ -16,6 +16,7 @@ from seqbayes.wording.symbols import symbols
 
 LECTURE = Lecture.load("prml").only(*names(SCENES, ".py"))
 FILM = plan(LECTURE, "l")
+ON_DATA = ("kernel", "evidence", "noise")  # their formulas are about all the observations
 
 
 # Those with numbers, and the prior's own covariance, are about one lecture: test_worked.py has them.
@@ -25,8 +26,9 @@ STATEMENTS = {
     plain(source): beat.id
     for beat in reversed((*FILM.beats, *SHORT.beats, *MANY.beats))
     for source in sorted(statements(beat))
-    if "[" not in source
+    if "[" not in source and beat.scene not in ON_DATA
 }
+WITH_DATA = {plain(source) for beat in FILM.beats if beat.scene in ON_DATA for source in statements(beat)}
 
 
 def world(rng, size, uncorrelated=False):
@@ -129,6 +131,39 @@ def test_a_slip_would_be_caught(statement):
     assert not always(statement)
 
 
+def world_with_data(rng, n=4, size=3, beta=2.0, worth=3.0):
+    """From the joint Gaussian of N targets, the next one, and the one at x. A sum is a row times a column."""
+    phi, m0, t = rng.normal(size=(n + 2, size)), rng.normal(size=size), rng.normal(size=n)
+    joint, start = phi @ phi.T + np.eye(n + 2) / beta, phi @ m0
+
+    def given(count, which):
+        gain = np.linalg.solve(joint[:count, :count], joint[:count, which])
+        mean = start[which] + gain[:n] @ (t - start[:n])[:count]
+        return gain, mean, joint[which, which] - gain @ joint[:count, which]
+
+    bets = [given(k, k) for k in range(n)]
+    z = np.array([(t[k] - mean) / variance**0.5 for k, (_, mean, variance) in enumerate(bets)])
+    (kernel, mean, variance), (later, _, less) = given(n, -1), given(n + 1, -1)
+    ratios = np.linspace(1e-6, 12, 20001)  # of β to its guess
+    odds = stats.gamma.pdf(ratios, worth / 2, scale=2 / worth) * ratios ** (n / 2) * np.exp(-ratios * (z @ z) / 2)
+    values = {
+        **{"2": 2, "N": n, "beta": beta, "worth": worth, "sum": 1, "z": np.linalg.norm(z), "newest": later[-1]},
+        **{"phi": phi[-1:].T, "phi_n": phi[:n].T, "t_n": t[:, None], "start_n": start[:n, None], "start": start[-1]},
+        **{"kernel": kernel, "mu_all": mean, "var0": variance, "var1": less, "var_at_new": given(n, n)[2]},
+        "S_all": np.eye(size) - phi[:n].T @ np.linalg.solve(joint[:n, :n], phi[:n]),
+        "log_evidence": stats.multivariate_normal.logpdf(t, start[:n], joint[:n, :n]),
+        "bet": [stats.norm.pdf(t[k], mean, variance**0.5) for k, (_, mean, variance) in enumerate(bets)],
+        "var_unknown": np.trapezoid(odds * variance / ratios, ratios) / np.trapezoid(odds, ratios),
+    }
+    return lambda _: values
+
+
+def test_the_formulas_about_all_the_observations_are_true():
+    at = world_with_data(np.random.default_rng(35))
+    assert len(WITH_DATA) == 5 and [text for text in WITH_DATA if not holds(text, at, [None])] == []
+    assert not holds("mu_all = start + sum kernel t_n", at, [None])
+
+
 def test_the_whole_derivation_is_on_screen():
     proof = [beat for beat in FILM.beats if beat.scene == "proof"]
     proof = proof[proof.index(FILM.beat("proof.claim")) :]
@@ -169,7 +204,7 @@ def test_in_statistics_notation_each_scalar_is_written_as_what_the_steps_take_it
 def test_statistics_notation_shows_the_same_true_steps_and_says_none_of_the_other_letters():
     film = plan(LECTURE.vary(STATISTICS | {"narrate": True, "voice.name": "none"}), "l")
     steps = {plain(source) for beat in film.beats for source in statements(beat) if "[" not in source}
-    assert len(steps) > 33 and steps <= STATEMENTS.keys()
+    assert len(steps) > 33 and steps <= STATEMENTS.keys() | WITH_DATA
     for beat in film.beats:
         assert not re.search(
             r"α|alpha|(?<![’'])\b[wt]\b|β =", f"{beat.caption} {beat.script} {beat.notes}".replace("β = (", "")

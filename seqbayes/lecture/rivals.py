@@ -11,7 +11,12 @@ from seqbayes.lecture.settings.layers import UNITS, states
 Rivals = Callable[[Problem, Layer], list[Layer]]
 
 _PRIOR_RATIO = 30
-_SIZES = {"polynomial": (1, 2, 4, 10), "gaussian": (3, 6, 10, 25), "sigmoid": (3, 6, 10, 25), "fourier": (1, 3, 7, 15)}
+_SIZES = {
+    "polynomial": (1, 2, 4, 10),
+    "gaussian": (4, 10, 20, 50),
+    "sigmoid": (4, 10, 20, 50),
+    "fourier": (1, 3, 7, 15),
+}
 _RAW_POWER = 1e12  # the largest power of an unscaled x that a rival may have
 
 
@@ -32,7 +37,7 @@ def _simpler_and_richer(base: Problem, _: Layer) -> list[Layer]:
         furthest = np.abs(np.append(base.model.basis.span, base.model.x_scale.to_model(base.x))).max()
         sizes = [size for size in sizes if size <= max(own, 2) or furthest ** (size - 1) < _RAW_POWER]
     noise = {"model.noise_sd": base.model.noise_variance**0.5} if base.noise_estimated else {}
-    return [{"model.size": size} | noise for size in sizes]
+    return [{"model.size": size, "view.weights": None} | noise for size in sizes]
 
 
 RIVALS_OF_SCENE: dict[str, Rivals] = {"compare": _stronger_and_weaker, "evidence": _simpler_and_richer}

@@ -69,10 +69,13 @@ class Dressing:
         share = view.percent and words("ribbon-share", share=number(view.percent, 6))
         return "area", "muted", share or words("ribbon", width=view.ribbon)
 
-    def explain(self, *entry: *Entry) -> Animation:
-        """The header becomes one entry of a legend."""
-        area = self._scene.layout.header
-        return self.header.swap_for(key(self._scene.look, *entry, area.middle, 108, CENTRE, 34.0, area.width))
+    def explain(self, ribbon: Phrase | None = None) -> Animation:
+        """The header says what the ribbon is, and what x and t stand for."""
+        scene, (swatch, role, name) = self._scene, self.ribbon
+        area, letters = scene.layout.header, scene.plotter.letters
+        lines = [key(scene.look, swatch, role, ribbon or name, area.middle, 80 if letters else 108, CENTRE, 32.0)]
+        second = [label(scene.look, letters, area.middle, 126, 32.0, role="muted", room=area.width)] if letters else []
+        return self.header.swap_for(group(*lines, *second))
 
     def title(self, name: str, area: Box) -> LectureMobject[Text]:
         return LectureMobject(title_over(self._scene.look, self._scene.words(name), area))

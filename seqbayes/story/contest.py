@@ -69,10 +69,10 @@ class Contest:
 
     @cached_property
     def telling(self) -> int:
-        """After how many observations the bets teach most: soon, with bells that can be seen and the winner ahead."""
+        """After how many observations the bets teach most: soon, with a score that can be seen and the winner ahead."""
 
         def worth(seen: int) -> tuple[bool, int, bool, bool]:
-            sharp = self.sds(seen).min() < 2 * self.rivals[0].model.noise_variance ** 0.5
+            sharp = self.scores(seen).max() > -2.3 - np.log(self.rivals[0].model.noise_variance) / 2
             ahead = self.scores(seen)[self.leader] > self.scores(seen).max() - 0.1
             return bool(sharp), len(self.lessons(seen)), bool(ahead), seen >= 4
 

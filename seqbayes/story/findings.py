@@ -114,3 +114,9 @@ def listens_to(problem: Problem, probes: Array) -> str:
     if np.mean((np.abs(stems) * near).sum(axis=1) > 2 * (np.abs(stems) * ~near).sum(axis=1)) >= 0.8 and not near.all():
         return "near"
     return "ends" if x.size > 3 and np.isin(x[loudest], (x.min(), x.max())).mean() >= 0.8 else ""
+
+
+def fitted_beforehand(problems: Sequence[Problem]) -> list[str]:
+    """Which constants of any of these come from all the observations."""
+    kinds = [(p.noise_estimated, p.standardized, p.settings.model.alpha == "evidence") for p in problems]
+    return [name for name, *found in zip(("noise", "scaling", "prior"), *kinds, strict=True) if any(found)]

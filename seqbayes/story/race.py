@@ -9,7 +9,7 @@ import numpy as np
 
 from seqbayes.lecture.observations import measure
 from seqbayes.lecture.problem import Problem
-from seqbayes.wording.phrase import last_place
+from seqbayes.visuals.axis import rounded
 from seqbayes_core import Array, Belief, Prediction, best_next_rows, best_next_xs
 
 _LONGEST = 200  # observations that the first learner takes
@@ -52,7 +52,7 @@ def race(problem: Problem) -> Race:
         return float(Prediction(model, belief).doubt(grid).max())
 
     level = max(largest(problem.history[horizon]), _SLACK * largest(problem.history[-1]) * from_rows)
-    line = math.ceil(level / last_place(level, 2) + 1e-9) * last_place(level, 2)
+    line = rounded((1 + 1e-9) * level, 2, math.ceil)
 
     def run(runner: Problem) -> Iterator[float]:
         for n in range(runner.n + 1):

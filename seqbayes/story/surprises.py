@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from seqbayes.story.findings import VISIBLE
+from seqbayes.story.findings import VISIBLE, sinking
 from seqbayes.story.step import Step
 from seqbayes_core import Array, Prediction, StudentPrediction
 
@@ -53,11 +53,12 @@ class Surprises:
         return np.asarray(after[1].reach(self.grid, sds) / before[1].reach(self.grid, sds))
 
     def effect(self, off: float) -> str:
-        """On the ribbon. "mixed" narrows it at the observation, and widens it elsewhere."""
-        factors = self.swelling(off)
+        """On the ribbons. If "mixed", both narrow at the observation, and the second widens elsewhere."""
+        factors, step = self.swelling(off), self.step
+        both_narrow = min(1 - factors[-1], sinking(step.problem, step.before, step.after, self.grid[-1:]) / 2) > VISIBLE
         if factors.max() <= 1 + VISIBLE:
-            return "narrows" if factors[-1] < 1 - VISIBLE else "steady"
-        return "widens" if factors.min() > 1 else "mixed" if factors[-1] < 1 - VISIBLE else "partly"
+            return "narrows" if both_narrow else "steady"
+        return "widens" if factors.min() > 1 else "mixed" if both_narrow else "partly"
 
     @property
     def worst_x(self) -> float:

@@ -1,7 +1,7 @@
 """An axis: its range, its round ticks and its label."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
 from itertools import chain
@@ -101,6 +101,12 @@ def log_axis(low: float, high: float, room: Room) -> Axis:
     powers = range(math.floor(low), math.ceil(high) + 1, stride)
     values = (multiple * 10.0**power for power in powers for multiple in multiples)
     return Axis(low, high, tuple(Tick(math.log10(value), number(value).markup) for value in values))
+
+
+def rounded(value: float, digits: int, way: Callable[[float], int]) -> float:
+    """A positive number to so many significant digits, by `math.floor` or `math.ceil`."""
+    power = math.floor(math.log10(value)) - digits + 1
+    return float(f"{way(value / 10.0**power)}e{power}")
 
 
 def round_values(low: float, high: float) -> list[float]:

@@ -190,6 +190,12 @@ class Plotter:
             stated(view.t_label, self.problem.t_header), stated(view.t_unit or None, self.problem.t_unit), "t"
         )
 
+    @property
+    def letters(self) -> Phrase | None:
+        """What x and t stand for, if the axes have other names."""
+        plain = (self.x_name, self.t_name) == tuple(self.words.symbols[letter].phrase for letter in "xt")
+        return None if plain else self.words("letters", across=self.x_name, up=self.t_name)
+
     def _name(self, name: Phrase | None, unit: Phrase | None, symbol: str) -> Phrase:
         name = name or self.words.symbols[symbol].phrase
         if unit is None or name.plain.endswith((f"({unit.plain})", f"[{unit.plain}]")):

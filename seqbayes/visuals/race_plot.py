@@ -9,7 +9,7 @@ import numpy as np
 from seqbayes.paint.mark import Mark
 from seqbayes.paint.shapes import Dots, Polygon
 from seqbayes.visuals.panel import DASHED, Plot
-from seqbayes.visuals.text import LEFT, label
+from seqbayes.visuals.text import CENTRE, LEFT, label
 from seqbayes.visuals.tween import phase, straight
 from seqbayes.visuals.visual import faded
 from seqbayes.wording.phrase import Phrase
@@ -29,6 +29,10 @@ class RacePlot(Plot):
     line: float
     line_name: Phrase
 
+    @property
+    def writing(self) -> list[str]:
+        return [self.line_name.plain]
+
     def content(self) -> Iterator[Mark]:
         panel, look, box = self.panel, self.panel.look, self.panel.box
         level = float(panel.down(self.line))
@@ -36,8 +40,7 @@ class RacePlot(Plot):
         yield from label(
             look, self.line_name, box.left + 12, box.bottom - 14, 30.0, LEFT, "muted", box.width - 24
         ).marks
-        ends = [float(panel.across(doubts.size - 1)) for doubts in self.doubts]
-        for doubts, run, role, end in zip(self.doubts, self.run.tolist(), ROLES, ends, strict=True):
+        for doubts, run, role in zip(self.doubts, self.run.tolist(), ROLES, strict=True):
             n = np.append(np.arange(int(run) + 1), run)
             heights, color = np.interp(n, np.arange(doubts.size), doubts), look.role(role)
             marked = panel.points(n, heights)[0 if doubts.size <= _MOST_MARKED else -1 :]
@@ -46,8 +49,9 @@ class RacePlot(Plot):
                 yield Mark(Dots(marked, 6.0, box), color)
             else:
                 yield from (Mark(Polygon(at + _DIAMOND, box), color) for at in marked)
-            if doubts[-1] <= self.line:  # its count, which makes way for the other's
-                x = end + np.sign(end - np.mean(ends) or ROLES.index(role) - 0.5) * max(30 - np.ptp(ends) / 2, 0)
-                x, y = np.clip(x, box.left + 30, box.right - 30), max(marked[-1, 1], level) + 42
-                count = label(look, Phrase.literal(str(doubts.size - 1)), float(x), float(y), 34.0, role=role)
-                yield from faded(count.marks, phase(run, doubts.size - 1.3, doubts.size - 1))
+            if doubts[-1] <= self.line:  # its count: over the line and to the right, or under it
+                (x, y), text = panel.points(doubts.size - 1, doubts[-1]).tolist(), Phrase.literal(str(doubts.size - 1))
+                x, y, anchor = (x + 12, level - 12, LEFT) if role == ROLES[0] else (x, y + 42, CENTRE)
+                yield from faded(
+                    label(look, text, x, y, 34.0, anchor, role).marks, phase(run, doubts.size - 1.3, doubts.size - 1)
+                )
