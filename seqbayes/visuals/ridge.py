@@ -69,8 +69,10 @@ class RidgePath(Visual):
             misses = np.column_stack([t, self.model.curve(mean, x)])
             yield data.line(x[:, None], misses, look.likelihood, 2.5).faded(self.misses_shown)
         yield from cased(data.points(data.grid, self.model.curve(mean, data.grid)), 5.0, look.highlight, data)
+        own = self.readings[0].power
+        alpha = float(f"{np.exp(own * self.log_alpha):.2g}") ** (1 / own)  # the others follow from what the first shows
         for name, right, baseline, power, factor in self.readings:
-            value = number(factor * np.exp(power * self.log_alpha), 2)
+            value = number(factor * alpha**power)
             yield from label(look, name + value, right, baseline, 34.0, RIGHT, "prior").marks
 
     def place(self, weights: Array) -> Array:
