@@ -18,11 +18,11 @@ from seqbayes.stage.scene import LectureScene
 from seqbayes.story import findings
 from seqbayes.story.race import race
 from seqbayes.story.schedule import arrivals
-from seqbayes.visuals.axis import across, axis, log_axis, up
 from seqbayes.visuals.framing import variance_axis
 from seqbayes.visuals.panel import DASHED, TITLE, Panel
-from seqbayes.visuals.race_plot import ROLES, RacePlot
+from seqbayes.visuals.race_plot import ROLES, race_plot
 from seqbayes.visuals.text import RIGHT
+from seqbayes.visuals.tween import late
 from seqbayes.wording.phrase import number
 from seqbayes_core import best_next_x
 
@@ -56,7 +56,7 @@ class Choose(LectureScene):
         self.play(data.zoom(homes[0]), variance.zoom(homes[1]))
         self.play(FadeIn(*others), cue="copies")
         self.wait(2.0)
-        self.beat("line", slide=True, value=number(self.race.line, 2))
+        self.beat("line", slide=True, value=number(self.race.line, 2), n=taken)
         title = heading(self, self.words("largest-doubt"), self.chart.visual.panel.box)
         self.play(FadeIn(self.chart, title), cue="chart")
         self.wait(3.0)
@@ -85,31 +85,22 @@ class Choose(LectureScene):
         common = self.plotter.from_the_start(upper[0], [runners[1].t])
         self.data = lanes(runners, upper, common.moved_to(upper[0], x_numbered=False))
         self.variances = [VarianceMobject(runner, area=box) for runner, box in zip(runners, lower, strict=True)]
-        self.variances[0].visual = replace(self.variances[0].visual, floor_name=None)
+        for plot, name in zip(self.variances, (None, self.variances[1].visual.floor_name), strict=True):
+            plot.visual = replace(plot.visual, floor_name=name, within=self.problem.x_range)
         homes = [self.data[1].panel, in_a_row(self.variances[0].panel, lower)[1]]
         top, bottom = self.layout.stacked(self.layout.plots)
         self.data[1].zoom(common.moved_to(top, x_numbered=False)).at_once()
         self.variances[1].glide(bottom).at_once()
-        self.counts, self.chart = [self.counter(box) for box in upper], self.race_plot(aside)
+        self.counts, self.chart = (
+            [self.counter(box) for box in upper],
+            LectureMobject(race_plot(self.plotter, aside, self.race.doubts, self.race.line)),
+        )
         names = zip(map(self.words, ("as-they-come", "chosen")), upper, ROLES, strict=True)
         headings = (heading(self, name, box, role, share=1 - 130 / box.width) for name, box, role in names)
         return homes, [self.data[0], self.variances[0], *self.counts, *headings]
 
     def counter(self, box: Box) -> CounterMobject:
         return CounterMobject(lambda n: self.plotter.text("count", box.right, box.top - TITLE, 32.0, RIGHT, n=n))
-
-    def race_plot(self, box: Box) -> LectureMobject[RacePlot]:
-        taken, chosen = map(np.log10, self.race.doubts)
-        line, most = float(np.log10(self.race.line)), max(*self.race.counts, 1)
-        low, high = min(taken[-1], chosen[-1]), max(taken[0], line)
-        room = max(high - low, 0.02)
-        axes = (
-            axis(-0.05 * most, (1.1 + 0.07 * len(str(most))) * most, across(box), whole=True),
-            log_axis(low - 0.24 * room, high + 0.06 * room, up(box)),
-        )
-        panel, name = Panel(self.look, box, *axes).named(self.words.symbols["N"].phrase), number(self.race.line, 2)
-        name = self.words("finish-line", value=name)
-        return LectureMobject(RacePlot(panel=panel, doubts=(taken, chosen), run=np.zeros(2), line=line, line_name=name))
 
     def run(self, start: int, stop: int, seconds: float) -> None:
         """The first few one at a time, and the others in growing batches."""
@@ -121,7 +112,7 @@ class Choose(LectureScene):
         stops, chooser = np.minimum(n, self.race.counts), self.variances[1]
         moves: list[Animation] = [Change(self.chart, lambda chart: replace(chart, run=stops.astype(float)))]
         for data, variance, count, stop in zip(self.data, self.variances, self.counts, stops.tolist(), strict=True):
-            moves += [Observe(data, variance, n=stop), count.count_to(stop)]
+            moves += [Observe(data, variance, n=stop), count.count_to(stop, rate_func=late)]
         self.play(*moves, run_time=seconds)
         self.keep_in_view()
         if n < chooser.problem.n:

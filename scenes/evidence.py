@@ -21,7 +21,8 @@ from seqbayes.visuals.bet import Bet, bell_gain
 from seqbayes.visuals.brace import frame
 from seqbayes.visuals.plotter import plotter_of
 from seqbayes.visuals.text import LEFT, RIGHT
-from seqbayes.wording.phrase import Phrase, fixed, from_log
+from seqbayes.visuals.tween import late
+from seqbayes.wording.phrase import SILENCE, Phrase, fixed, from_log
 
 BY_HAND = 2  # points whose scores are added up on screen
 
@@ -38,8 +39,9 @@ class Evidence(LectureScene):
         self.wait(4.0)
         if not n:
             return
-        if fitted := findings.fitted_beforehand([self.problem, *contest.rivals]):
-            self.beat("fitted", what=listed(self.words(f"fitted-{name}") for name in fitted).plain)
+        if fitted := findings.fitted_beforehand(self.problem):
+            what = listed(self.words(f"fitted-{name}", size=self.problem.prior.size) for name in fitted)
+            self.beat("fitted", what=what)
         self.one_bet(contest.telling)
 
         self.beat("rewind", slide=True)
@@ -55,7 +57,7 @@ class Evidence(LectureScene):
         self.play(*self.lift_bets(), *self.board.wipe(), run_time=0.4)
         self.board = Scoreboard(self, boxes, {"log-evidence": "text", "chance": "posterior"})
         self.play(*self.go_to(done := min(BY_HAND, n)), *self.board.write("log-evidence", sums), run_time=0.8)
-        self.play(FadeIn(*self.board.bars), *self.odds(contest, done), cue="bars")
+        self.play(FadeIn(*self.board.bars), *self.board.fill("chance", contest.chances(done).tolist()), cue="bars")
         self.wait(3.0)
         if n > done:
             self.beat("run", slide=True)
@@ -63,7 +65,7 @@ class Evidence(LectureScene):
                 self.play(*self.go_to(stop := done + arrival.stop), *self.tally(contest, stop), run_time=0.9)
                 self.wait(0.4)
 
-        share = int(contest.percents(n)[contest.leader])
+        share = round(100 * float(contest.chances(n).max()))
         self.beat("verdict", case=contest.verdict, slide=True, name=self.names[contest.leader], share=share)
         if contest.verdict != "tied":
             self.point_at(contest.leader)
@@ -123,17 +125,24 @@ class Evidence(LectureScene):
 
     def other_priors(self) -> None:
         factor, other = self.contest.under_other_priors()
-        changed = other.overturns(self.contest)
         way, times = ("narrower", round(1 / factor)) if factor < 1 else ("wider", round(factor))
-        self.beat("prior", case="changed" * changed, slide=True, name=self.names[other.leader])
-        outdated = [FadeOut(self.common["prior"])] if "prior" in self.common else []
+        self.beat("prior", case=way * other.overturns(self.contest), slide=True, name=self.names[other.leader])
+        stated = plotter_of(other.rivals[0]).constants()[1] if other.rivals[0].alpha else SILENCE
+        outdated = [
+            self.common[key].swap_for(self.dressing.in_corner(stated, 1).visual)
+            for key in self.common.keys() & {"prior"}
+        ]
         self.play(self.dressing.say(f"priors-{way}", factor=times), *outdated, cue="change")
         beliefs = (data.suppose(rival.history[-1]) for data, rival in zip(self.data, other.rivals, strict=True))
         self.play(*beliefs, *self.tally(other, self.problem.n), run_time=2.5)
         self.wait(4.0)
 
     def go_to(self, n: int) -> list[Animation]:
-        return [Observe(*self.data, n=n), self.dressing.count.count_to(n), *(data.settle() for data in self.data)]
+        return [
+            Observe(*self.data, n=n),
+            self.dressing.count.count_to(n, rate_func=late),
+            *(data.settle() for data in self.data),
+        ]
 
     def place_bets(self, seen: int) -> None:
         """All bells have one scale, and point to the side that has more room."""
@@ -144,12 +153,12 @@ class Evidence(LectureScene):
             LectureMobject(Bet(panel=v.panel, prediction=v.prediction, color=v.color, x=x, t=t, gain=gain, raised=0.0))
             for v in (data.visual for data in self.data)
         ]
-        self.play(FadeIn(*self.bets), *(data.ribbon.animate.set_opacity(0.45) for data in self.data), run_time=0.4)
+        self.play(FadeIn(*self.bets), *(data.ribbon.animate.set_opacity(0.35) for data in self.data), run_time=0.4)
         self.play(*(Change(bet, lambda v: replace(v, raised=1.0)) for bet in self.bets), cue="bell")
 
     def land(self, seen: int) -> list[float]:
         """Gives the logs of the heights, as those are shown."""
-        self.play(*(data.drop(seen + 1) for data in self.data), cue="lands")
+        self.play(*(data.drop(seen + 1) for data in self.data), self.dressing.count.count_to(seen + 1), cue="lands")
         heights, logs = zip(*map(from_log, self.contest.scores(seen)), strict=True)
         reading = (Change(bet, lambda v: replace(v, read=1.0)) for bet in self.bets)
         self.play(*reading, *self.board.write("bet-height", heights), cue="height")
@@ -161,17 +170,8 @@ class Evidence(LectureScene):
     def tally(self, contest: Contest, n: int) -> list[Animation]:
         return [
             *self.board.write("log-evidence", [fixed(total, 2) for total in contest.totals[n]]),
-            *self.odds(contest, n),
+            *self.board.fill("chance", contest.chances(n).tolist()),
         ]
-
-    def odds(self, contest: Contest, n: int) -> list[Animation]:
-        def percent(value: int) -> Phrase:
-            return self.words(
-                "percent-under" if value < 1 else "percent-over" if value > 99 else "percent", share=value
-            )
-
-        percents = [percent(value) for value in contest.percents(n).tolist()]
-        return [*self.board.write("chance", percents), *self.board.fill(contest.chances(n).tolist())]
 
     def point_at(self, rival: int) -> None:
         """Its frame stays to the end of the beat."""

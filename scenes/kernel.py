@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 from manim import FadeIn, FadeOut
-from numpy.typing import ArrayLike
 
 from seqbayes.lecture.problem import Problem
 from seqbayes.lecture.settings.entries import Abridgeable
@@ -16,11 +15,10 @@ from seqbayes.mobjects.overlays import arrow
 from seqbayes.sets.dressing import Dressing
 from seqbayes.stage.scene import LectureScene
 from seqbayes.story import findings
-from seqbayes.story.step import telling_step
-from seqbayes.visuals.axis import axis, padded, rounded, up
-from seqbayes.visuals.panel import Panel
+from seqbayes.story.step import clearest_step, telling_step
+from seqbayes.visuals.axis import rounded
 from seqbayes.visuals.plotter import plotter_of
-from seqbayes.visuals.stems import Stems
+from seqbayes.visuals.stems import Stems, stems_at
 from seqbayes.wording.phrase import decimals, number
 
 MOST_STEMS = 300
@@ -41,7 +39,9 @@ class Kernel(LectureScene):
         self.probes = np.linspace(*problem.x_range, 201)[6:-6]
         start, now, inner = *map(plotter_of(problem).prediction, (0, problem.n)), self.probes[25:-25]
         cursor = inner[np.argmax(np.abs(now.mean(inner) - start.mean(inner)))]
-        self.stems = stems = self.stems_of(problem, problem.n, float(cursor))
+        self.stems = stems = LectureMobject(
+            stems_at(plotter_of(problem), self.plotter.data_space(self.lower).panel, problem.n, float(cursor))
+        )
         self.data = data = self.data_under_stems(problem)
 
         again = bool(self.previous and self.previous.name == self.scene_name)
@@ -55,7 +55,7 @@ class Kernel(LectureScene):
         self.beat("stems", case="again" * again, slide=True, value=share)
         if not again:
             back = Change(data, lambda v: replace(v, t=problem.t, prediction=now))
-            self.play(back, Change(stems, lambda v: replace(v, prediction=now)), run_time=0.8)
+            self.play(back, Change(stems, lambda v: replace(v, prediction=now, marked_shown=1.0)), run_time=0.8)
         panel = data.panel.moved_to(self.upper, x_numbered=False)
         self.play(data.zoom(panel), Change(stems, lambda v: replace(v, over=panel)))
         self.play(Change(stems, lambda v: replace(v, axes_shown=1.0)), run_time=0.5)
@@ -64,27 +64,15 @@ class Kernel(LectureScene):
             self.the_sum()
 
         self.beat("sweep", slide=True)
-        self.play(Change(stems, lambda v: replace(v, curve_shown=1.0, panel=self.stem_axes(v, self.probes))))
+        self.play(Change(stems, lambda v: replace(v, curve_shown=1.0, panel=v.axes_for(self.probes))))
         ends = sorted(self.probes[[0, -1]], key=lambda x: abs(x - stems.visual.cursor))
         for x, seconds in (*zip(ends, (1.5, 6.0), strict=True), (np.dot(ends, (0.3, 0.7)), 2.0)):
             self.play(self.probe(x), run_time=seconds)
         self.beat("heard", case=findings.listens_to(problem, self.probes))
-        self.play(Change(stems, lambda v: replace(v, panel=self.stem_axes(v, ()))))
+        self.play(Change(stems, lambda v: replace(v, panel=v.axes_for())))
         self.wait(4.0)
         if not self.options.short:
             self.the_gap()
-
-    def stems_of(self, problem: Problem, n: int, cursor: float) -> LectureMobject[Stems]:
-        plotter = plotter_of(problem)
-        panel = self.plotter.data_space(self.lower).panel.named(plotter.x_name, self.words("stem"))
-        start, now = plotter.prediction(0), plotter.prediction(n)
-        stems = Stems(panel=panel, prediction=now, start=start, x=problem.x[:n], t=problem.t[:n], cursor=cursor)
-        return LectureMobject(replace(stems, panel=self.stem_axes(stems, ())))
-
-    def stem_axes(self, stems: Stems, probes: ArrayLike) -> Panel:
-        """With room for its own stems, and for those of other probes."""
-        heights = np.append(self.model.kernel(stems.prediction.belief, np.append(probes, stems.cursor), stems.x), 0)
-        return replace(stems.panel, y=axis(*padded(heights, 0.18), up(self.lower)))
 
     def data_under_stems(self, problem: Problem) -> DataMobject:
         """With room for the sum on its way, wherever the probe is."""
@@ -105,6 +93,7 @@ class Kernel(LectureScene):
         now = replace(stems.prediction, belief=self.model.observe(problem.prior, problem.x, moved))
         shift = distance * float(f"{stems.heights[which]:.2g}")
         self.beat("nudge", slide=True, step=number(distance), moved=number(shift))
+        self.stems.visual = replace(stems, marked=which)
         point = Change(self.data, lambda v: replace(v, t=moved, prediction=now))
         self.play(point, Change(self.stems, lambda v: replace(v, prediction=now)), run_time=2.0, cue="move")
         side = 1 if x > stems.cursor else -1
@@ -123,9 +112,9 @@ class Kernel(LectureScene):
         stems, dressing = self.stems, self.dressing
         self.beat("name")
         law = dressing.state("kernel = beta phi ^T S_all phi_n")
-        self.play(law, Change(stems, lambda v: replace(v, curve_shown=1.0)), cue="curve")
+        self.play(law, Change(stems, lambda v: replace(v, curve_shown=1.0, marked_shown=0.0)), cue="curve")
         self.wait(4.0)
-        self.beat("departures", slide=True)
+        self.beat("departures", case="centred" * findings.starts_at_the_average(self.problem), slide=True)
         self.play(Change(stems, lambda v: replace(v, start_shown=1.0)), self.data.ribbon.animate.set_opacity(0.5))
         self.play(Change(stems, lambda v: replace(v, departures_shown=1.0)), cue="departures")
         longest = np.ptp(replace(stems.visual, weighted=1.0).steps, axis=1).max()
@@ -142,14 +131,14 @@ class Kernel(LectureScene):
         self.wait(3.0)
 
     def the_gap(self) -> None:
-        """What the step of the proof took off the variance."""
-        step, dressing = self.step, self.dressing
+        """What one observation took off the variance."""
+        step, dressing = clearest_step(self.problem), self.dressing
         variance = VarianceMobject(step.problem, step.n, area=self.upper)
         variance.glide(self.upper, x_numbered=False).at_once()
         drops = step.drops(self.probes)
         cursor = float(max(self.probes[drops >= 0.5 * drops.max()], key=lambda x: abs(x - step.x)))
-        stems = self.stems_of(step.problem, step.n + 1, cursor)
-        stems.visual = replace(stems.visual, newest_marked=True, panel=self.stem_axes(stems.visual, self.probes))
+        view = stems_at(plotter_of(step.problem), self.stems.visual.panel, step.n + 1, cursor)
+        stems = LectureMobject(replace(view, marked_shown=1.0, panel=view.axes_for(self.probes)))
         self.beat("newest", case="thin" * bool(drops.max() < 0.02 * variance.panel.y.span), slide=True, n=step.n + 1)
         self.play(FadeOut(self.data, self.stems, dressing.count), dressing.say(None), run_time=0.5)
         self.play(FadeIn(variance), run_time=0.5)
@@ -158,7 +147,8 @@ class Kernel(LectureScene):
         self.stems = stems
         variance.move_cursor(cursor).at_once()
         self.play(FadeIn(stems, variance.gap_at_cursor), cue="stem")
-        self.beat("gap")
+        stem, old = (float(f"{value:.3g}") for value in (abs(view.heights[-1]), step.expected[1] ** 2))
+        self.beat("gap", stem=stem, old=old, value=number(stem**2 * old, 2))
         self.play(dressing.state("var0 - var1 = var_at_new newest ^2"))
         self.wait(3.0)
         zero = step.untouched(self.probes)

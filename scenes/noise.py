@@ -1,6 +1,7 @@
 """What if we do not know the noise? Then a surprise can widen the ribbon: this is where (3.111) ends."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from manim import Animation, FadeIn
@@ -8,8 +9,7 @@ from manim import Animation, FadeIn
 from seqbayes.mobjects import DataMobject
 from seqbayes.mobjects.base import LectureMobject
 from seqbayes.mobjects.change import Change
-from seqbayes.mobjects.overlays import figure
-from seqbayes.paint.geometry import Box
+from seqbayes.mobjects.overlays import arrow, figure
 from seqbayes.paint.mark import Mark
 from seqbayes.paint.shapes import Dots
 from seqbayes.sets.dressing import Dressing
@@ -17,12 +17,10 @@ from seqbayes.sets.lanes import heading, in_a_row, lanes
 from seqbayes.stage.scene import LectureScene
 from seqbayes.story.step import telling_step
 from seqbayes.story.surprises import Surprises
-from seqbayes.visuals.axis import Axis, across, axis, up
+from seqbayes.visuals.axis import axis, up
 from seqbayes.visuals.bet import Bet, bell_gain
-from seqbayes.visuals.noise_belief import NoiseBelief, bulk
-from seqbayes.visuals.panel import Panel
-from seqbayes.visuals.text import LEFT
-from seqbayes.wording.phrase import decimals, number
+from seqbayes.visuals.noise_belief import bulk, noise_belief
+from seqbayes.wording.phrase import number
 from seqbayes_core import Prediction, StudentPrediction
 
 
@@ -39,12 +37,14 @@ class Noise(LectureScene):
         known.glide(self.layout.plots).at_once()
         self.open(FadeIn(known, self.headings[0], dressing.model, dressing.count), dressing.explain(share))
 
-        self.beat("ask", case="fitted" * self.problem.noise_estimated, value=self.model.noise_variance**0.5)
+        self.beat("ask", case="fitted" * self.problem.noise_estimated, value=number(self.model.noise_variance**0.5, 4))
         self.wait(3.0)
         self.beat("guess", weight=weight)
         self.play(known.zoom(home))
         self.play(FadeIn(unknown, self.headings[1]), cue="copy")
         self.play(FadeIn(self.belief, self.headings[2]), cue="belief")
+        self.wait(3.0)
+        self.beat("tied")
         self.wait(3.0)
         if step.n:
             self.beat("learn", slide=True)
@@ -58,22 +58,23 @@ class Noise(LectureScene):
         glides = (data.glide(box, x_numbered=False) for data, box in zip(self.data, self.upper, strict=True))
         self.play(*glides, *(FadeIn(data.ribbon) for data in self.data))
         self.play(FadeIn(*self.widths), cue="below")
-        self.play(*(plot.show_outline() for plot in self.widths), self.outline_belief(), run_time=0.4)
+        self.play(*(plot.show_outline() for plot in (*self.data, *self.widths)), self.outline_belief(), run_time=0.4)
         self.wait(2.0)
-        off = decimals(abs(trials.actual), 1, 2) if abs(trials.actual) < 10 else number(abs(trials.actual), 2)
-        self.beat("observe", case=trials.effect(trials.actual), slide=True, off=off)
+        self.beat("observe", case=trials.effect(trials.actual), slide=True, off=number(abs(trials.actual), 2))
         self.play(*(data.drop(step.arrival) for data in self.data), dressing.count.count_to(step.n + 1), cue="lands")
         self.play(*self.predict(*trials.had_it_been(trials.actual)), run_time=2.0, cue="update")
-        self.wait(3.5)
+        self.until_next_beat(self.show_surprise(trials.actual))
 
         if abs(trials.actual) > 1:
             self.beat("calm", slide=True)
             self.drag(0.0)
+            self.wait(3.0)
         case = {"narrows": "steady", "mixed": "partly"}.get(effect := trials.effect(trials.far), effect)
         self.beat("far", case=case, slide=True, off=number(abs(trials.far), 2))
         wider = self.plotter.from_the_start(self.upper[0], [*step.heights, np.array(trials.t_at(trials.far))]).y
         self.play(*(data.zoom(replace(data.panel, y=wider)) for data in self.data))
         self.drag(trials.far)
+        self.show_surprise(trials.far)
         self.the_variance()
 
     def set_the_stage(self) -> None:
@@ -92,16 +93,10 @@ class Noise(LectureScene):
             view = replace(data.visual, panel=panel, prediction=prediction, centred=True, color=self.look.posterior)
             self.widths.append(DataMobject(step.problem, visual=view))
 
-        self.belief = self.noise_plot(aside, [trials.seen(n)[1] for n in {0, min(1, step.n)}] + [s for _, s in states])
+        beliefs = [trials.seen(0)[1], trials.seen(min(1, step.n))[1], *(unknown for _, unknown in states)]
+        self.belief = LectureMobject(noise_belief(self.plotter, aside, beliefs))
         titles = zip(("noise-known", "noise-unknown", "noise-belief"), (*boxes, aside), strict=True)
         self.headings = [heading(self, self.words(name), box) for name, box in titles]
-
-    def noise_plot(self, box: Box, states: list[StudentPrediction]) -> LectureMobject[NoiseBelief]:
-        right = 1.25 * max(bulk(state)[60] for state in states)
-        top = 1.15 * max(state.noise_density(bulk(state)).max() for state in states)
-        panel = Panel(self.look, box, axis(0, right, across(box)), Axis(0, float(top))).named(self.words("noise-level"))
-        name = self.plotter.text("guess", 0, 0, 30.0, LEFT, "text", box.width / 2)
-        return LectureMobject(NoiseBelief(panel=panel, prediction=self.trials.seen(0)[1], guess_name=name))
 
     def the_bells(self) -> None:
         """The predictions where the next point will land."""
@@ -141,7 +136,15 @@ class Noise(LectureScene):
         """The newest point, to so many standard deviations from what was expected."""
         points = (data.drag(self.trials.t_at(off)) for data in self.data)
         self.play(*points, *self.predict(*self.trials.had_it_been(off)), run_time=3.0, cue="drag")
-        self.wait(3.5)
+
+    def show_surprise(self, off: float) -> LectureMobject[Any]:
+        """An arrow from the old mean to the point."""
+        panel, x, name = self.data[0].panel, self.step.x, self.words("sds-off", off=number(abs(off), 2))
+        side = (1 if x < np.mean(panel.x.range) else -1, 0)
+        mark = arrow(panel, (x, self.trials.t_at(0)), (x, self.trials.t_at(off)), name, "likelihood", side)
+        self.play(FadeIn(mark), run_time=0.5)
+        self.wait(3.0)
+        return mark
 
     def the_variance(self) -> None:
         trials, x = self.trials, self.trials.worst_x
@@ -149,15 +152,25 @@ class Noise(LectureScene):
         self.beat("variance", case=trials.verdict, slide=True)
         for plot, *pair in zip(self.widths, before, after, strict=True):
             old, new = (float(prediction.variance(x)[0]) for prediction in pair)
-            digits = next((d for d in range(3, 7) if number(old, d) != number(new, d)), 3)
+            digits = next((d for d in range(3 + (new >= 1000), 7) if number(old, d) != number(new, d)), 3)
             text = self.words("variance-change", old=number(old, digits), new=number(new, digits))
             plot.move_cursor(x).at_once()
             name = heading(self, text, plot.panel.box._replace(top=plot.panel.box.top + 6), size=32.0)
             self.play(FadeIn(plot.cursor, name), cue="right" if plot is self.widths[1] else "left")
         self.wait(3.5)
-        self.beat("rule", slide=True, value=number(after[1].inflation))
-        rule = "var_unknown = var0 * { worth + sum z ^2 / worth.b +.b N - 2 }"
-        self.play(self.dressing.state(rule, role="posterior", size=34), cue="rule")
-        self.wait(6.0)
+        self.beat("rule", slide=True)
+        rule = "var_unknown = var0 * {{ {} + {} / {} +.b {} - 2 }}"
+        self.play(
+            self.dressing.state(rule.format("worth", "sum z ^2", "worth.b", "N"), None, "posterior", 34), cue="rule"
+        )
+        self.wait(5.0)
+        if after[1].freedom > 2:
+            weight, n = self.settings.model.noise_weight, self.step.n + 1
+            squares = float(f"{after[1].misfit - weight:.4g}")
+            factor = float(f"{(weight + squares) / (weight + n - 2):.3g}")
+            worked = rule.format(*(f"[{value:g}]" for value in (weight, squares, weight, n)))
+            self.beat("factor", value=factor)
+            self.play(self.dressing.state(f"{worked} =.b var0.b *.b [{factor:g}]", None, "posterior", 34))
+            self.wait(4.0)
         self.beat("end")
         self.wait(4.0)

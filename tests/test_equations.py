@@ -28,7 +28,9 @@ STATEMENTS = {
     for source in sorted(statements(beat))
     if "[" not in source and beat.scene not in ON_DATA
 }
-WITH_DATA = {plain(source) for beat in FILM.beats if beat.scene in ON_DATA for source in statements(beat)}
+WITH_DATA = {
+    plain(source) for beat in FILM.beats if beat.scene in ON_DATA for source in statements(beat) if "[" not in source
+}
 
 
 def world(rng, size, uncorrelated=False):

@@ -68,7 +68,7 @@ class Verdict(Shot):
 
     def race(self):
         """The counts of the two, or infinity for one that is short of the line. Neither goes on past it."""
-        (line,) = (figures(text)[0] for text in writing(self.beat.cast(-1)) if "finish line" in text)
+        (line,) = (figures(text)[0] for text in writing(self.beat.cast(-1)) if "finish:" in text)
         counts = [view.x.size for view in self.lanes]
         assert all(self.doubts(lane, n - 1).max() > line for lane, n in enumerate(counts))
         return [n if self.doubts(lane).max() <= line else np.inf for lane, n in enumerate(counts)]
@@ -116,8 +116,17 @@ class Verdict(Shot):
         return np.median(np.sum(stems * (apart < apart.min(axis=1, keepdims=True) + 0.21), axis=1) / stems.sum(axis=1))
 
     def gap(self, x=None):
-        book, x = Book(self.step.problem), self.on_screen(Stems).cursor if x is None else x
-        return book.variance(self.step.n, x) - book.variance(self.step.n + 1, x)
+        """What the newest point that is drawn takes off the variance, and the variance that it met."""
+        view = self.on_screen(Stems)
+        book, x, n = self.book_of(view), view.cursor if x is None else x, view.x.size
+        return book.variance(n - 1, x) - book.variance(n, x), book.variance(n - 1, view.x[-1])[0]
+
+    def gap_is_worked(self):
+        old, stem, gap = figures(self.beat.caption.replace("² =", " ="))
+        exact = pytest.approx([self.gap()[1], abs(self.stems()[0, -1])], rel=0.006)
+        return [old, stem] == exact and [gap] * 2 == pytest.approx(
+            [old * stem**2, self.gap()[0][0]], rel=0.06, abs=1e-12
+        )
 
     # evidence
 
@@ -173,7 +182,7 @@ class Verdict(Shot):
     def other_priors(self):
         """The factor on every prior's covariance that the header states."""
         (header,) = (text for text in writing(self.beat.cast(-1)) if text.startswith("every prior"))
-        return figures(header)[0] ** (2 if "wider" in header else -2)
+        return figures(header)[0] ** (2 if "×" in header else -2)
 
     # noise
 
@@ -208,6 +217,11 @@ class Verdict(Shot):
         shown = [figures(text) for text in writing(self.beat.cast(-1)) if text.startswith("variance:")]
         assert np.allclose(shown, exact, rtol=0.006)
         return exact
+
+    def known_narrowing(self):
+        return (
+            np.divide(*(self.book_of(self.lanes[0]).variance(self.step.n + k, self.step.x)[0] for k in (1, 0))) ** 0.5
+        )
 
     def rises(self):
         return np.divide(*self.variances().T[::-1])
@@ -247,11 +261,13 @@ VERDICTS = {
     "no plain average": lambda s: abs(s.stems().sum() - 1) > 0.04,
     "mostly to points near": lambda s: s.share_nearby() > 0.6,
     "at one end of the data": lambda s: (
-        np.isin((x := s.on_screen(Stems).x)[s.stems(s.range).argmax(axis=1)], (x.min(), x.max())).mean() > 0.75
+        np.isin((x := s.on_screen(Stems).x)[s.stems(s.range).argmax(axis=1)], (x.min(), x.max())).mean() > 0.9
     ),
     "no point counts for more": lambda s: (np.ptp(k := s.stems(s.range[3:-3]), axis=1) <= 0.03 * np.abs(k).max()).all(),
-    "took this gap": lambda s: s.gap()[0] > 0.005 * s.on_screen(VariancePlot).panel.y.span,
-    "too thin to see": lambda s: s.gap(s.range[3:-3]).max() < 0.021 * s.on_screen(VariancePlot).panel.y.span,
+    "takes this gap": lambda s: s.gap()[0][0] > 0.005 * s.on_screen(VariancePlot).panel.y.span,
+    "too thin to see": lambda s: s.gap(s.range[3:-3])[0].max() < 0.021 * s.on_screen(VariancePlot).panel.y.span,
+    "its stem squared": Verdict.gap_is_worked,
+    "the data’s average": lambda s: np.allclose(s.on_screen(Stems).start.mean(s.range), s.problem.t.mean()),
     "the stem is zero": lambda s: abs(s.stems()[0, -1]) < 1e-6,
     "stem is shortest": lambda s: abs(s.stems()[0, -1]) <= np.abs(s.stems(s.range[3:-3])[:, -1]).min() + 1e-6,
     "height of its bell": Verdict.heights_are_right,
@@ -259,9 +275,9 @@ VERDICTS = {
     "looks flat": lambda s: s.bets()[1].min() > s.lanes[0].panel.y.span,
     "and missed|the wrong place": lambda s: s.named() == s.framed() and s.bets()[0][s.named()] > 2.4,
     "spread its bet": lambda s: (
-        s.bets()[0][s.named()] < 1.6 and s.bets()[1][s.named()] > s.bets()[1][s.bets()[2].argmax()]
+        s.bets()[0][s.named()] <= 1 and stats.norm.logpdf(0, 0, s.bets()[1][s.named()]) < s.bets()[2].max()
     ),
-    "scores l": lambda s: s.bets()[2][s.framed()] < s.bets()[2].max(),
+    "scores l|under the best": lambda s: s.bets()[2][s.framed()] < s.bets()[2].max(),
     "Too simple": lambda s: s.richer() < 0,
     "Too flexible": lambda s: s.richer() > 0,
     "share of the evidence|same sums|are level": Verdict.board_is_right,
@@ -274,7 +290,7 @@ VERDICTS = {
     "Other priors give|leads instead": lambda s: s.board_is_right(s.other_priors()),
     "leads instead": lambda s: s.named() == s.evidences(weaker=s.other_priors()).argmax() != s.evidences().argmax(),
     "s.d. off|s.d. out": lambda s: figures(s.beat.caption)[0] == pytest.approx(s.off(), abs=0.051, rel=0.05),
-    "Both ribbons narrow there": lambda s: s.swelling()[-1] < 0.99 and s.gap(s.step.x) > 0.01 * s.book.noise,
+    "Both ribbons narrow there": lambda s: s.swelling()[-1] < 0.99 and s.known_narrowing() < 0.99,
     "parts widen|parts of the ribbon widen": lambda s: s.swelling().max() > 1.01,
     "widens everywhere|it all widens": lambda s: s.swelling().min() > 1,
     "widens much|hardly widens": lambda s: s.swelling().max() < 1.03,
@@ -282,10 +298,10 @@ VERDICTS = {
     "and one did": lambda s: s.rises()[0] < 1 + 1e-9 and s.rises()[1] > 1,
     "neither variance rose": lambda s: (s.rises() < 1 + 1e-9).all(),
     "starts out infinite": lambda s: s.variances()[1, 0] == np.inf,
-    "times a factor": lambda s: (
+    "the factor is": lambda s: (
         figures(s.beat.caption)[0] == pytest.approx(np.divide(*s.variances()[::-1, 1]), rel=0.006)
     ),
-    "is near zero": lambda s: s.ridge()[0] < 0.1 * s.ridge()[3],
+    "stay near 0": lambda s: s.ridge()[0] < 0.1 * s.ridge()[3],
     "That is ridge": lambda s: s.ridge()[0] > 0,
     "arrives at least squares": lambda s: (
         np.linalg.norm(np.subtract(*s.ridge()[1:3])) < 0.01 * np.linalg.norm(s.ridge()[2])

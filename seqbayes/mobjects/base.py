@@ -80,9 +80,9 @@ class LectureMobject[V: Visual](AnsweringMobject, AbstractImageMobject):
         """Where points of its visual are in the scene."""
         return np.asarray(self._axes[0] + pixels @ self._axes[1:])
 
-    def swap_for(self, new: Visual) -> Change[Any]:
+    def swap_for(self, new: Visual, **timing: Unpack[Timing]) -> Change[Any]:
         """Fade out, and in again as something else."""
-        return self.through(lambda old: Swap(old=(replace(old, opacity=1.0),), new=(new,)), new)
+        return self.through(lambda old: Swap(old=(replace(old, opacity=1.0),), new=(new,)), new, **timing)
 
     def through(self, transition: Callable[[Any], Any], new: Visual, **timing: Unpack[Timing]) -> Change[Any]:
         """Become `new` by way of a visual, made from the present one, whose `progress` runs from 0 to 1."""

@@ -1,10 +1,10 @@
 """The number of observations so far."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Unpack
 
 from seqbayes.mobjects.base import LectureMobject
-from seqbayes.mobjects.change import Change
+from seqbayes.mobjects.change import Change, Timing
 from seqbayes.visuals.text import Text
 
 
@@ -13,5 +13,5 @@ class CounterMobject(LectureMobject[Text]):
         super().__init__(label(n))
         self._label = label
 
-    def count_to(self, n: int) -> Change[Any]:
-        return self.swap_for(self._label(n))
+    def count_to(self, n: int, **timing: Unpack[Timing]) -> Change[Any]:
+        return self.swap_for(self._label(n), **timing)

@@ -9,7 +9,7 @@ from seqbayes.lecture.problem import Problem
 from seqbayes.mobjects import DataMobject, WeightMobject
 from seqbayes.mobjects.base import LectureMobject
 from seqbayes.mobjects.change import Change
-from seqbayes.mobjects.overlays import figure
+from seqbayes.mobjects.overlays import figure, tag
 from seqbayes.paint.mark import Mark
 from seqbayes.paint.shapes import CIRCLE, Stroke
 from seqbayes.sets.dressing import Dressing
@@ -52,7 +52,12 @@ def tell_the_ridge(scene: LectureScene, problem: Problem) -> None:
     weights.density.set_opacity(0.0)
     view = plotter.data_space(right, problem.n, [model.curve(means[0], problem.x[:1])])
     data = DataMobject(problem, problem.n, visual=replace(view, samples_shown=0.0))
-    letter = scene.settings.notation.prior
+    words, letter = scene.words, scene.settings.notation.prior
+    name, noise = words.symbols[letter].phrase, plotter.constants()[0]
+    if problem.standardized:
+        as_precision = scene.settings.notation.noise_as_precision
+        small = words("beta", value=model.beta) if as_precision else words("noise-sd", value=model.beta**-0.5)
+        name, noise = words("scaled", name=name), words("scaled", name=small)
     path = LectureMobject(
         RidgePath(
             weights=weights.panel,
@@ -64,7 +69,7 @@ def tell_the_ridge(scene: LectureScene, problem: Problem) -> None:
             trail=np.column_stack([logs, means]),
             observations=np.column_stack([problem.x, problem.t])[:: problem.n // _MOST_MISSES + 1],
             readings=(
-                Reading(scene.words(f"{letter}-is"), left.right, left.top - TITLE, 1 if letter == "alpha" else -0.5),
+                Reading(words("equals", name=name), left.right, left.top - TITLE, 1 if letter == "alpha" else -0.5),
             ),
         )
     )
@@ -74,11 +79,12 @@ def tell_the_ridge(scene: LectureScene, problem: Problem) -> None:
 
     scene.beat("strong", slide=True)
     scene.play(FadeOut(*scene.mobjects), run_time=0.5)
-    noise = dressing.in_corner(plotter.constants()[0], 0)
     titles = dressing.title("weight-space", left), dressing.title("data-space", right)
-    scene.play(FadeIn(weights, data, path, *titles, dressing.count, dressing.model, noise), run_time=0.8)
+    scene.play(
+        FadeIn(weights, data, path, *titles, dressing.count, dressing.model, dressing.in_corner(noise, 0)), run_time=0.8
+    )
     scene.wait(4.0)
-    scene.beat("flatten", slide=True)
+    scene.beat("flatten", case="many" * (problem.prior.size > 2), slide=True, size=problem.prior.size)
     gained = np.linalg.norm(rows[:, :-1] @ means.T, axis=0)
     flatten(logs[np.argmax(gained > 0.6 * gained[-1])], 3.5)
     scene.beat("ridge")
@@ -94,6 +100,12 @@ def tell_the_ridge(scene: LectureScene, problem: Problem) -> None:
         ring = Mark(Stroke(path.visual.place(fit) + 20 * CIRCLE, 3.5, left), scene.look.text)
         curve = data.panel.line(data.panel.grid, model.curve(fit, data.panel.grid), scene.look.text, 3.0, DASHED)
         legend = dressing.legend(right, titles[1], ("dashed", "text", scene.words("least-squares")), data=data.panel)
-        scene.play(FadeIn(figure(ring, curve), LectureMobject(legend)), run_time=0.6)
+        at = np.append(fit[list(shown)], 0.5)[:2]
+        side = (1 if at[0] < np.mean(weights.panel.x.range) else -1, 0)
+        named = tag(
+            weights.panel, at + np.array([24 * side[0], 0]) / weights.panel.gain, words("least-squares"), "text", side
+        )
+        scene.play(FadeIn(figure(ring, curve), named, LectureMobject(legend)), run_time=0.6)
+        scene.wait(1.5)
     flatten(logs[-1], 4.0)
     scene.wait(3.5)

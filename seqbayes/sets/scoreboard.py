@@ -12,6 +12,7 @@ from seqbayes.paint.geometry import Box
 from seqbayes.stage.scene import LectureScene
 from seqbayes.visuals.group import Gauge, group
 from seqbayes.visuals.text import LEFT, RIGHT, label
+from seqbayes.visuals.tween import late
 from seqbayes.wording.phrase import Phrase
 
 PITCH = 44  # from row to row
@@ -41,12 +42,19 @@ class Scoreboard:
         for (name, cell), box, value in zip(self._cells[row], self._boxes, values, strict=True):
             y = box.top + PITCH * list(self._roles).index(row) + 30
             number = label(scene.look, value, box.right, y, 34.0, RIGHT, role)
-            word = scene.plotter.text(row, box.left, y, 30.0, LEFT, "muted", box.width - max(number.width, 90) - 14)
-            moves += [name.swap_for(word), cell.swap_for(number)]
+            word = scene.plotter.text(row, box.left, y, 30.0, LEFT, "muted", box.width - number.width - 12)
+            moves += [name.swap_for(word, rate_func=late), cell.swap_for(number, rate_func=late)]
         return moves
 
-    def fill(self, shares: Sequence[float]) -> list[Animation]:
+    def fill(self, row: str, shares: Sequence[float]) -> list[Animation]:
+        """The bars, and their percentages in a row."""
+
+        def percent(share: float) -> Phrase:
+            whole = round(100 * share)
+            name = "percent-under" if whole < 1 else "percent-over" if whole > 99 else "percent"
+            return self._scene.words(name, share=whole)
+
         def filled(bar: LectureMobject[Gauge], share: float) -> Animation:
             return Change(bar, lambda gauge: replace(gauge, share=share))
 
-        return list(map(filled, self.bars, shares, strict=True))
+        return [*self.write(row, list(map(percent, shares))), *map(filled, self.bars, shares, strict=True)]

@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from seqbayes.lecture.problem import Problem
 from seqbayes_core import Array, Belief
 
 _SEARCHED = 200  # observations, for the most telling one
-_MISS, _HIT, _WIDER = 2.5, 1.5, 1.5  # in standard deviations, twice, and then as a ratio of two
+_MISS, _HIT = 2.5, 1.0  # standard deviations
 _RESCALINGS = (1 / 20, 20, 1 / 400, 400)  # of every prior's spread
 
 
@@ -38,13 +37,6 @@ class Contest:
         odds = np.exp(self.totals[n] - self.totals[n].max())
         return np.asarray(odds / odds.sum())
 
-    def percents(self, n: int) -> NDArray[np.int_]:
-        """Rounded so that they add up to 100, unless that would tell equals apart."""
-        exact = np.round(100 * self.chances(n), 6)
-        whole = np.floor(exact).astype(int)
-        whole[np.argsort(whole - exact, kind="stable")[: 100 - whole.sum()]] += 1
-        return whole if np.unique(exact).size == exact.size else np.round(exact).astype(int)
-
     @property
     def leader(self) -> int:
         return int(np.argmax(self.totals[-1].round(6)))
@@ -57,13 +49,13 @@ class Contest:
         return "clear" if first > 0.99 else "" if first > 0.75 else "close"
 
     def lessons(self, seen: int) -> dict[str, int]:
-        """Of one bet: who "missed" and who "spread" its own, where one did, and scored less than the best."""
+        """Of one bet: who "missed", and who hit but had "spread" its bell so that even the peak scores too little."""
         scores, sds = self.scores(seen), self.sds(seen)
         off = np.abs([rival.forecasts.surprises[seen] for rival in self.rivals]) / sds
         best, behind = scores.argmax(), scores < scores.max() - 0.3
         found = {
             "missed": behind & (off > _MISS) & (off[best] < _MISS),
-            "spread": behind & (off < _HIT) & (sds > _WIDER * sds[best]),
+            "spread": behind & (off < _HIT) & (scores + off**2 / 2 < scores[best]),
         }
         return {name: int(np.where(who, scores, np.inf).argmin()) for name, who in found.items() if who.any()}
 
@@ -82,9 +74,11 @@ class Contest:
         """A factor on every prior's spread, and the contest then. It is one that changes the leader, if any does."""
 
         def rescaled(factor: float) -> tuple[float, Contest]:
-            return factor, Contest(
-                tuple(replace(r, prior=Belief.from_rows(r.prior.rows / factor)) for r in self.rivals)
+            rivals = (
+                replace(r, prior=Belief.from_rows(r.prior.rows / factor), alpha=r.alpha and r.alpha / factor**2)
+                for r in self.rivals
             )
+            return factor, Contest(tuple(rivals))
 
         return next((each for each in map(rescaled, _RESCALINGS) if each[1].overturns(self)), rescaled(_RESCALINGS[0]))
 

@@ -105,7 +105,7 @@ def blame(problem: Problem) -> Literal["model", "prior", "unknown"] | None:
 
 
 def listens_to(problem: Problem, probes: Array) -> str:
-    """Whose stems in the equivalent kernel are longest, for four in five of the probes."""
+    """Whose stems in the equivalent kernel count most, for most of the probes."""
     x, stems = problem.x, problem.model.kernel(problem.history[-1], probes, problem.x)
     if (np.ptp(stems, axis=1) <= VISIBLE * np.abs(stems).max(axis=1)).all():
         return "alike"
@@ -113,10 +113,24 @@ def listens_to(problem: Problem, probes: Array) -> str:
     near = distances <= distances.min(axis=1, keepdims=True) + 0.2
     if np.mean((np.abs(stems) * near).sum(axis=1) > 2 * (np.abs(stems) * ~near).sum(axis=1)) >= 0.8 and not near.all():
         return "near"
-    return "ends" if x.size > 3 and np.isin(x[loudest], (x.min(), x.max())).mean() >= 0.8 else ""
+    return "ends" if x.size > 3 and np.isin(x[loudest], (x.min(), x.max())).mean() >= 0.95 else ""
 
 
-def fitted_beforehand(problems: Sequence[Problem]) -> list[str]:
-    """Which constants of any of these come from all the observations."""
-    kinds = [(p.noise_estimated, p.standardized, p.settings.model.alpha == "evidence") for p in problems]
-    return [name for name, *found in zip(("noise", "scaling", "prior"), *kinds, strict=True) if any(found)]
+def fitted_beforehand(problem: Problem) -> list[str]:
+    """Which constants of its variants come from all the observations. "lent-noise" is the problem's own."""
+    variants, noise = problem.variants, problem.model.noise_variance
+    own = any(v.noise_estimated for v in variants)
+    lent = problem.noise_estimated and any(np.isclose(v.model.noise_variance / noise, 1) for v in variants)
+    found = {
+        "noise": own,
+        "lent-noise": lent and not own,
+        "scaling": any(v.standardized for v in variants),
+        "prior": any(v.settings.model.alpha == "evidence" for v in variants),
+    }
+    return [name for name, fitted in found.items() if fitted]
+
+
+def starts_at_the_average(problem: Problem) -> bool:
+    """Whether the prior's mean curve is level at the mean of the observations, because they were centred."""
+    centred = problem.standardized and problem.n and abs(problem.history.t.mean()) < 1e-9
+    return bool(centred and not problem.prior.mean.any())

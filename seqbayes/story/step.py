@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 from seqbayes.lecture.problem import Problem
 from seqbayes.story import findings
 from seqbayes.story.schedule import Arrival
-from seqbayes_core import Array, Belief, Prediction
+from seqbayes_core import Array, Belief, Prediction, best_next_rows
 from seqbayes_core.linalg import root_between
 
 _EARLY = range(3, 7)  # enough observations for a curve to be guessed, and too few for noise to hide the doubt
@@ -123,3 +124,12 @@ def telling_step(problem: Problem) -> Step:
 
     best, fallback = (max([n for n in steps if n <= last] or [last], key=squeeze) for steps in (_EARLY, _EARLIER))
     return Step(problem, best if squeeze(best) > min(0.5, 0.8 * squeeze(fallback)) else fallback)
+
+
+def clearest_step(problem: Problem) -> Step:
+    """The telling step or, if the observations are sorted and it is faint, one among a few that lie far apart."""
+    step = telling_step(problem)
+    if not problem.is_sorted or findings.pull(problem, step.before, step.x) > 0.5 or problem.n < 4:
+        return step
+    rows = list(islice(best_next_rows(problem.model, problem.prior, problem.x), min(problem.prior.size + 1, 4)))
+    return Step(replace(problem, x=problem.x[rows], t=problem.t[rows]), len(rows) - 1)

@@ -97,7 +97,10 @@ def log_axis(low: float, high: float, room: Room) -> Axis:
     if high - low < 0.7:
         even = axis(10**low, 10**high, room)
         return replace(even, low=low, high=high, ticks=tuple(Tick(math.log10(v), text) for v, text in even.ticks))
-    stride, multiples = math.ceil((high - low) / 7), (1, 2, 5) if high - low < 2.6 else (1,)
+    stride, multiples = (
+        math.ceil((high - low) / 7),
+        (1, 2, 3, 5) if high - low < 1.4 else (1, 2, 5) if high - low < 2.6 else (1,),
+    )
     powers = range(math.floor(low), math.ceil(high) + 1, stride)
     values = (multiple * 10.0**power for power in powers for multiple in multiples)
     return Axis(low, high, tuple(Tick(math.log10(value), number(value).markup) for value in values))

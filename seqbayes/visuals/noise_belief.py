@@ -1,22 +1,25 @@
 """The belief about the noise's standard deviation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
 
+from seqbayes.paint.geometry import Box
 from seqbayes.paint.mark import Mark
 from seqbayes.paint.shapes import Between
-from seqbayes.visuals.panel import DASHED, DOTTED, Plot
+from seqbayes.visuals.axis import Axis, across, axis
+from seqbayes.visuals.panel import DASHED, DOTTED, Panel, Plot
+from seqbayes.visuals.plotter import Plotter
 from seqbayes.visuals.pointer import beside
-from seqbayes.visuals.text import Text
+from seqbayes.visuals.text import LEFT, Text
 from seqbayes.visuals.tween import Level, by_itself
 from seqbayes_core import Array, StudentPrediction
 
 
 def bulk(prediction: StudentPrediction) -> Array:
-    """Values of σ that are close together wherever the belief is sharp. Their first is below it all."""
+    """Values of σ that are close together wherever the belief is sharp."""
     centre = np.sqrt(prediction.misfit * prediction.model.noise_variance / prediction.freedom)
     return np.asarray(centre * np.exp(np.linspace(-4, 4, 81) / np.sqrt(2 * prediction.freedom + 2)))
 
@@ -44,3 +47,12 @@ class NoiseBelief(Plot):
     def _graph(self, prediction: StudentPrediction) -> tuple[Array, Array]:
         sd = np.union1d(self.panel.grid[1:], bulk(prediction).clip(max=self.panel.x.high))
         return sd, prediction.noise_density(sd)
+
+
+def noise_belief(plotter: Plotter, box: Box, beliefs: Sequence[StudentPrediction]) -> NoiseBelief:
+    """The first of these, with room for all."""
+    right = 1.25 * max(bulk(each)[60] for each in beliefs)
+    top = 1.15 * max(float(each.noise_density(bulk(each)).max()) for each in beliefs)
+    panel = Panel(plotter.look, box, axis(0, right, across(box)), Axis(0, top)).named(plotter.words("noise-level"))
+    name = plotter.text("guess", 0, 0, 30.0, LEFT, "text", box.width / 2)
+    return NoiseBelief(panel=panel, prediction=beliefs[0], guess_name=name)

@@ -6,13 +6,17 @@ from typing import Annotated
 
 import numpy as np
 
+from seqbayes.paint.geometry import Box
 from seqbayes.paint.mark import Mark
 from seqbayes.paint.shapes import Dots, Polygon
-from seqbayes.visuals.panel import DASHED, Plot
-from seqbayes.visuals.text import CENTRE, LEFT, label
+from seqbayes.visuals.axis import across, axis, log_axis, up
+from seqbayes.visuals.legend import key
+from seqbayes.visuals.panel import DASHED, Panel, Plot
+from seqbayes.visuals.plotter import Plotter
+from seqbayes.visuals.text import CENTRE, LEFT, RIGHT, label
 from seqbayes.visuals.tween import phase, straight
 from seqbayes.visuals.visual import faded
-from seqbayes.wording.phrase import Phrase
+from seqbayes.wording.phrase import Phrase, number
 from seqbayes_core import Array
 
 ROLES = ("text", "highlight")  # of the one that takes the points as they come, and of the one that chooses
@@ -28,6 +32,7 @@ class RacePlot(Plot):
     run: Annotated[Array, straight]  # how far each has come
     line: float
     line_name: Phrase
+    scale_name: Phrase
 
     @property
     def writing(self) -> list[str]:
@@ -37,9 +42,10 @@ class RacePlot(Plot):
         panel, look, box = self.panel, self.panel.look, self.panel.box
         level = float(panel.down(self.line))
         yield panel.line(panel.x.range, self.line, look.muted, 3.0, DASHED)
-        yield from label(
-            look, self.line_name, box.left + 12, box.bottom - 14, 30.0, LEFT, "muted", box.width - 24
+        yield from key(
+            look, "dashed", "muted", self.line_name, box.left + 12, box.bottom - 14, room=box.width - 24
         ).marks
+        yield from label(look, self.scale_name, box.right - 12, box.top + 34, 28.0, RIGHT, "muted", box.width / 2).marks
         for doubts, run, role in zip(self.doubts, self.run.tolist(), ROLES, strict=True):
             n = np.append(np.arange(int(run) + 1), run)
             heights, color = np.interp(n, np.arange(doubts.size), doubts), look.role(role)
@@ -55,3 +61,20 @@ class RacePlot(Plot):
                 yield from faded(
                     label(look, text, x, y, 34.0, anchor, role).marks, phase(run, doubts.size - 1.3, doubts.size - 1)
                 )
+
+
+def race_plot(plotter: Plotter, box: Box, doubts: tuple[Array, Array], line: float) -> RacePlot:
+    """At the start, with room for each learner's count and, underneath, for the line's name."""
+    words, logs, most = plotter.words, (np.log10(doubts[0]), np.log10(doubts[1])), max(*map(len, doubts), 2) - 1
+    low, high = min(each[-1] for each in logs), max(logs[0][0], np.log10(line))
+    room = max(high - low, 0.02)
+    x = axis(-0.05 * most, (1.1 + 0.07 * len(str(most))) * most, across(box), whole=True)
+    panel = Panel(plotter.look, box, x, log_axis(low - 0.24 * room, high + 0.12 * room, up(box)))
+    return RacePlot(
+        panel=panel.named(words.symbols["N"].phrase),
+        doubts=logs,
+        run=np.zeros(2),
+        line=float(np.log10(line)),
+        line_name=words("finish-line", value=number(line, 2)),
+        scale_name=words("log-scale"),
+    )

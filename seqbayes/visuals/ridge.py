@@ -13,8 +13,8 @@ from seqbayes.visuals.cut import cased
 from seqbayes.visuals.gaussians import Ellipse
 from seqbayes.visuals.panel import DASHED, Panel
 from seqbayes.visuals.text import RIGHT, label
-from seqbayes.visuals.tween import Level
-from seqbayes.visuals.visual import Visual
+from seqbayes.visuals.tween import Level, phase
+from seqbayes.visuals.visual import Visual, faded
 from seqbayes.wording.phrase import Phrase, number
 from seqbayes_core import Array, Belief, Model
 
@@ -60,7 +60,9 @@ class RidgePath(Visual):
             if np.abs(circle.axes).max() < 1e4:
                 yield Mark(Stroke(circle.outline, 3.5, weights.box, DASHED), look.prior)
             pair = self.belief.marginal(self.shown)
-            yield from Ellipse.of(weights, pair.mean, pair.factor).rim(weights, look.posterior)
+            ellipse = Ellipse.of(weights, pair.mean, pair.factor)
+            outgrown = phase(float(np.linalg.norm(ellipse.axes[0])) / weights.box.width, 0.4, 0.6)
+            yield from faded(ellipse.rim(weights, look.posterior), 1 - outgrown)
         path = self.place(np.vstack([self.trail[self.trail[:, 0] > self.log_alpha, 1:], mean, mean]))
         yield Mark(Stroke(path, 4.0, weights.box), look.highlight, 0.7)
         yield Mark(Dots(path[-1:], 8.0, weights.box), look.highlight)

@@ -1,15 +1,18 @@
 """The equivalent kernel: a stem at each observation, and the weighted departures that add up to the mean."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from seqbayes.paint.mark import Color, Mark
 from seqbayes.paint.shapes import Dots, Stroke
+from seqbayes.visuals.axis import axis, padded, up
 from seqbayes.visuals.panel import DASHED, DOTTED, Panel, Plot
+from seqbayes.visuals.plotter import Plotter
 from seqbayes.visuals.tween import Level, by_field, by_itself, phase
 from seqbayes.visuals.visual import faded
 from seqbayes_core import Array, Prediction
@@ -27,7 +30,8 @@ class Stems(Plot):
     axes_shown: Level = 1.0
     grown: Level = 1.0  # the stems
     curve_shown: Level = 0.0  # the kernel at every x′
-    newest_marked: bool = False
+    marked: int = -1  # one observation, to follow with the eye
+    marked_shown: Level = 0.0
     over: Annotated[Panel | None, by_field] = None
     start_shown: Level = 0.0
     departures_shown: Level = 0.0
@@ -51,6 +55,11 @@ class Stems(Plot):
         )
         return np.column_stack([feet, feet + lengths])
 
+    def axes_for(self, probes: ArrayLike = ()) -> Panel:
+        """With room for its stems, and for those of other probes."""
+        heights = self.prediction.model.kernel(self.prediction.belief, np.append(probes, self.cursor), self.x)
+        return replace(self.panel, y=axis(*padded(np.append(heights, 0), 0.18), up(self.panel.box)))
+
     def draw(self) -> Iterator[Mark]:
         yield from faded(super().draw(), self.axes_shown)
         if self.over is not None:
@@ -62,10 +71,8 @@ class Stems(Plot):
         yield panel.line(self.cursor, panel.y.range, look.text, 3.0, DOTTED)
         if self.curve_shown:
             yield panel.line(panel.grid, self._kernel(panel.grid), look.posterior, 2.0).faded(0.6 * self.curve_shown)
-        old = slice(self.x.size - self.newest_marked)
-        yield from self._stems(old, look.muted if self.newest_marked else look.posterior, self._width)
-        if self.newest_marked:
-            yield from self._stems(slice(-1, None), look.likelihood, 7.0)
+        yield from self._stems(slice(None), look.posterior, self._width)
+        yield from faded(self._stems([self.marked], look.likelihood, self._width + 2), self.marked_shown)
 
     @property
     def _width(self) -> float:
@@ -74,7 +81,7 @@ class Stems(Plot):
     def _kernel(self, x: Array) -> Array:
         return np.asarray(self.prediction.model.kernel(self.prediction.belief, self.cursor, x)[0])
 
-    def _stems(self, some: slice, color: Color, width: float) -> Iterator[Mark]:
+    def _stems(self, some: slice | list[int], color: Color, width: float) -> Iterator[Mark]:
         if (x := self.x[some]).size and self.grown:
             stems = self.panel.points(x[:, None], np.outer(self.grown * self.heights[some], (0, 1)))
             yield Mark(Stroke(stems, width, self.panel.box), color)
@@ -94,3 +101,14 @@ class Stems(Plot):
         at = panel.points(self.cursor, mean)
         yield Mark(Dots(at, 14.0, panel.box), look.panel)
         yield Mark(Dots(at, 11.0, panel.box), look.posterior)
+        if self.marked_shown and self.grown:
+            point = panel.points(self.x[[self.marked]], self.t[[self.marked]])
+            yield Mark(Dots(point, 8.0, panel.box), look.likelihood, self.marked_shown * self.grown)
+
+
+def stems_at(plotter: Plotter, panel: Panel, n: int, cursor: float) -> Stems:
+    """After n observations, over the x axis of a panel."""
+    problem, named = plotter.problem, panel.named(plotter.x_name, plotter.words("stem"))
+    now, start = plotter.prediction(n), plotter.prediction(0)
+    stems = Stems(panel=named, prediction=now, start=start, x=problem.x[:n], t=problem.t[:n], cursor=cursor)
+    return replace(stems, panel=stems.axes_for())

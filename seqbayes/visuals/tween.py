@@ -31,6 +31,11 @@ def phase(u: float, start: float, stop: float) -> float:
     return smooth(min(max((u - start) / (stop - start), 0.0), 1.0))
 
 
+def late(u: float) -> float:
+    """All in the last fifth, for a number that has to stay legible while its picture moves."""
+    return phase(u, 0.8, 1)
+
+
 def straight(a: Any, b: Any, u: float) -> Any:
     return a + u * (b - a)
 

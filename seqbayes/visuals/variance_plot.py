@@ -23,6 +23,7 @@ class VariancePlot(Plot):
     color: Tint
     floor_name: Text | None
     curve_shown: Level = 1.0
+    within: tuple[float, float] = (-np.inf, np.inf)  # the x over which curves are drawn
     ghosts: tuple[Prediction, ...] = ()  # earlier predictions, whose curves stay faintly
     before: Prediction | None = None  # the prediction one observation earlier
     before_shown: Level = 0.0
@@ -41,7 +42,7 @@ class VariancePlot(Plot):
         return super().bounds._replace(top=self.panel.box.top - 38)
 
     def content(self) -> Iterator[Mark]:
-        panel, look, grid = self.panel, self.panel.look, self.panel.grid
+        panel, look, grid = self.panel, self.panel.look, self.panel.grid.clip(*self.within)
         now = self.prediction.variance(grid)
         for ghost in self.ghosts:
             yield panel.line(grid, ghost.variance(grid), look.prior, 2.0).faded(0.55)
