@@ -47,7 +47,11 @@ class Evidence(LectureScene):
         self.beat("rewind", slide=True)
         self.play(*self.lift_bets(), *self.board.wipe(), run_time=0.4)
         boxes = [data.panel.box._replace(bottom=data.panel.box.bottom - 2 * PITCH) for data in self.data]
-        self.play(*(data.glide(box) for data, box in zip(self.data, boxes, strict=True)), run_time=0.6)
+        self.play(
+            *(data.glide(box) for data, box in zip(self.data, boxes, strict=True)),
+            *self.go_to(contest.telling + 1),
+            run_time=0.8,
+        )
         self.play(*self.go_to(0), self.dressing.state("log_evidence = sum ln bet"), cue="rewind")
         self.wait(2.0)
         self.board = Scoreboard(self, boxes, {"bet-height": "highlight", "bet-log": "highlight", "log-sum": "text"})
@@ -126,7 +130,10 @@ class Evidence(LectureScene):
     def other_priors(self) -> None:
         factor, other = self.contest.under_other_priors()
         way, times = ("narrower", round(1 / factor)) if factor < 1 else ("wider", round(factor))
-        self.beat("prior", case=way * other.overturns(self.contest), slide=True, name=self.names[other.leader])
+        leader = self.contest.leader
+        hurt = other.totals[-1, leader] < self.contest.totals[-1, leader]
+        case = (way if hurt else "changed") * other.overturns(self.contest)
+        self.beat("prior", case=case, slide=True, name=self.names[other.leader], old=self.names[leader])
         stated = plotter_of(other.rivals[0]).constants()[1] if other.rivals[0].alpha else SILENCE
         outdated = [
             self.common[key].swap_for(self.dressing.in_corner(stated, 1).visual)

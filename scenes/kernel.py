@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from manim import FadeIn, FadeOut
@@ -11,7 +12,9 @@ from seqbayes.lecture.settings.entries import Abridgeable
 from seqbayes.mobjects import DataMobject, Observe, VarianceMobject
 from seqbayes.mobjects.base import LectureMobject
 from seqbayes.mobjects.change import Change
-from seqbayes.mobjects.overlays import arrow
+from seqbayes.mobjects.overlays import arrow, figure, tag
+from seqbayes.paint.mark import Mark
+from seqbayes.paint.shapes import Dots
 from seqbayes.sets.dressing import Dressing
 from seqbayes.stage.scene import LectureScene
 from seqbayes.story import findings
@@ -19,7 +22,7 @@ from seqbayes.story.step import clearest_step, telling_step
 from seqbayes.visuals.axis import rounded
 from seqbayes.visuals.plotter import plotter_of
 from seqbayes.visuals.stems import Stems, stems_at
-from seqbayes.wording.phrase import decimals, number
+from seqbayes.wording.phrase import Phrase, decimals, number
 
 MOST_STEMS = 300
 
@@ -27,6 +30,14 @@ MOST_STEMS = 300
 class Kernel(LectureScene):
     scene_name = "kernel"
     Options = Abridgeable  # the short telling leaves out the proof's gap
+
+    @property
+    def again(self) -> bool:
+        return bool(self.previous and self.previous.name == self.scene_name)
+
+    @cached_property
+    def heading(self) -> Phrase:
+        return self.words("kernel-again") if self.again else super().heading
 
     def construct(self) -> None:
         self.step = telling_step(self.problem)
@@ -44,7 +55,7 @@ class Kernel(LectureScene):
         )
         self.data = data = self.data_under_stems(problem)
 
-        again = bool(self.previous and self.previous.name == self.scene_name)
+        again = self.again
         self.carry_on(data, dressing.count)
         self.beat("ask", case=case or "again" * again, n=problem.n, total=self.problem.n)
         self.play(FadeIn(stems, dressing.model, *dressing.constants), dressing.explain(), cue="here")
@@ -99,7 +110,14 @@ class Kernel(LectureScene):
         side = 1 if x > stems.cursor else -1
         arrows = (
             arrow(panel, (x, t), (x, t + distance), number(distance), "likelihood", (side, 0)),
-            arrow(panel, (stems.cursor, mean), (stems.cursor, mean + shift), number(shift), "highlight", (-side, 0)),
+            arrow(
+                panel,
+                (stems.cursor, mean),
+                (stems.cursor, mean + shift),
+                number(shift),
+                "highlight",
+                (-side, -np.sign(distance)),
+            ),
         )
         self.play(FadeIn(*arrows), run_time=0.6, cue="follows")
         self.wait(3.0)
@@ -139,7 +157,8 @@ class Kernel(LectureScene):
         cursor = float(max(self.probes[drops >= 0.5 * drops.max()], key=lambda x: abs(x - step.x)))
         view = stems_at(plotter_of(step.problem), self.stems.visual.panel, step.n + 1, cursor)
         stems = LectureMobject(replace(view, marked_shown=1.0, panel=view.axes_for(self.probes)))
-        self.beat("newest", case="thin" * bool(drops.max() < 0.02 * variance.panel.y.span), slide=True, n=step.n + 1)
+        case = "thin" if drops.max() < 0.02 * variance.panel.y.span else "" if step is self.step else "apart"
+        self.beat("newest", case=case, slide=True, n=step.n + 1)
         self.play(FadeOut(self.data, self.stems, dressing.count), dressing.say(None), run_time=0.5)
         self.play(FadeIn(variance), run_time=0.5)
         self.play(variance.expect(step.arrival), variance.gap.animate.set_opacity(0.4), run_time=0.5)
@@ -147,8 +166,12 @@ class Kernel(LectureScene):
         self.stems = stems
         variance.move_cursor(cursor).at_once()
         self.play(FadeIn(stems, variance.gap_at_cursor), cue="stem")
+        self.wait(3.0)
         stem, old = (float(f"{value:.3g}") for value in (abs(view.heights[-1]), step.expected[1] ** 2))
-        self.beat("gap", stem=stem, old=old, value=number(stem**2 * old, 2))
+        self.beat("gap", stem=stem, old=old, value=stem**2 * old)
+        dot = figure(Mark(Dots(variance.panel.points([step.x], old), 9.0), self.look.prior))
+        inward = 1 if step.x < np.mean(self.probes) else -1
+        self.play(FadeIn(dot, tag(variance.panel, (step.x, old), number(old), "prior", (inward, -1))), run_time=0.5)
         self.play(dressing.state("var0 - var1 = var_at_new newest ^2"))
         self.wait(3.0)
         zero = step.untouched(self.probes)

@@ -9,7 +9,7 @@ from manim import Animation, FadeIn
 from seqbayes.mobjects import DataMobject
 from seqbayes.mobjects.base import LectureMobject
 from seqbayes.mobjects.change import Change
-from seqbayes.mobjects.overlays import arrow, figure
+from seqbayes.mobjects.overlays import arrow, figure, tag
 from seqbayes.paint.mark import Mark
 from seqbayes.paint.shapes import Dots
 from seqbayes.sets.dressing import Dressing
@@ -19,8 +19,9 @@ from seqbayes.story.step import telling_step
 from seqbayes.story.surprises import Surprises
 from seqbayes.visuals.axis import axis, up
 from seqbayes.visuals.bet import Bet, bell_gain
+from seqbayes.visuals.group import group
 from seqbayes.visuals.noise_belief import bulk, noise_belief
-from seqbayes.wording.phrase import number
+from seqbayes.wording.phrase import SILENCE, number
 from seqbayes_core import Prediction, StudentPrediction
 
 
@@ -115,7 +116,7 @@ class Noise(LectureScene):
         self.play(FadeIn(one), *(data.ribbon.animate.set_opacity(0.45) for data in self.data), cue="one")
         self.play(FadeIn(mix, dots), cue="many")
         self.wait(3.0)
-        self.beat("student")
+        self.beat("student", share=self.plotter.ribbon_share)
         self.play(Change(mix, lambda v: replace(v, raised=1.0, parts_shown=0.35)), run_time=2.0, cue="average")
         self.wait(3.5)
         self.until_next_beat(one, mix, dots)
@@ -140,8 +141,11 @@ class Noise(LectureScene):
     def show_surprise(self, off: float) -> LectureMobject[Any]:
         """An arrow from the old mean to the point."""
         panel, x, name = self.data[0].panel, self.step.x, self.words("sds-off", off=number(abs(off), 2))
-        side = (1 if x < np.mean(panel.x.range) else -1, 0)
-        mark = arrow(panel, (x, self.trials.t_at(0)), (x, self.trials.t_at(off)), name, "likelihood", side)
+        point, side = (x, self.trials.t_at(off)), (1 if x < np.mean(panel.x.range) else -1, -np.sign(off) or 1)
+        shaft = arrow(panel, (x, self.trials.t_at(0)), point, SILENCE, "likelihood")
+        mark = LectureMobject(
+            group(*[shaft.visual] * (abs(off) > 1), tag(panel, point, name, "likelihood", side).visual)
+        )
         self.play(FadeIn(mark), run_time=0.5)
         self.wait(3.0)
         return mark

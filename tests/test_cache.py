@@ -45,6 +45,7 @@ OTHER = {
     "model.prior_units": "scaled",
     "model.noise_sd": 0.3,
     "model.beta": 9.0,
+    "model.noise_weight": 9.0,
     "model.standardize": True,
     "data.n": 3,
     "data.noise_sd": 0.0,

@@ -122,7 +122,7 @@ class Verdict(Shot):
         return book.variance(n - 1, x) - book.variance(n, x), book.variance(n - 1, view.x[-1])[0]
 
     def gap_is_worked(self):
-        old, stem, gap = figures(self.beat.caption.replace("² =", " ="))
+        old, stem, gap = figures(self.beat.caption.replace("² ≈", " ≈"))
         exact = pytest.approx([self.gap()[1], abs(self.stems()[0, -1])], rel=0.006)
         return [old, stem] == exact and [gap] * 2 == pytest.approx(
             [old * stem**2, self.gap()[0][0]], rel=0.06, abs=1e-12
@@ -168,11 +168,13 @@ class Verdict(Shot):
         (rival,) = (k for k, view in enumerate(self.lanes) if frame.left < view.panel.box.middle < frame.right)
         return rival
 
-    def named(self):
-        """The lane whose heading is in the caption."""
+    def named(self, words=None):
+        """The lane whose heading is in the caption, or in some of its words."""
         headings = {round(text.x): text.plain for text in self.beat.cast(-1) if getattr(text, "size", 0) > 32}
         names = [headings[round(view.panel.box.left)] for view in self.lanes]
-        (rival,) = (k for k, name in enumerate(names) if re.search(re.escape(name) + r"(?!\.?\d)", self.beat.caption))
+        (rival,) = (
+            k for k, name in enumerate(names) if re.search(re.escape(name) + r"(?!\.?\d)", words or self.beat.caption)
+        )
         return rival
 
     def richer(self):
@@ -274,13 +276,13 @@ VERDICTS = {
     "natural log|add the new log": lambda s: s.heights_are_right() and s.logs_are_right(),
     "looks flat": lambda s: s.bets()[1].min() > s.lanes[0].panel.y.span,
     "and missed|the wrong place": lambda s: s.named() == s.framed() and s.bets()[0][s.named()] > 2.4,
-    "spread its bet": lambda s: (
+    "spread its bet so": lambda s: (
         s.bets()[0][s.named()] <= 1 and stats.norm.logpdf(0, 0, s.bets()[1][s.named()]) < s.bets()[2].max()
     ),
     "scores l|under the best": lambda s: s.bets()[2][s.framed()] < s.bets()[2].max(),
     "Too simple": lambda s: s.richer() < 0,
     "Too flexible": lambda s: s.richer() > 0,
-    "share of the evidence|same sums|are level": Verdict.board_is_right,
+    "share of the evidence|same sums|are level|winner is|leads, with": Verdict.board_is_right,
     "winner is|leads, with": lambda s: s.named() == s.framed() == s.evidences().argmax(),
     "winner is": lambda s: s.chances().max() > 0.74,
     "by far": lambda s: s.chances().max() > 0.98,
@@ -288,7 +290,22 @@ VERDICTS = {
     "No clear winner": lambda s: s.chances().max() < 0.76,
     "are level": lambda s: np.ptp(np.sort(s.evidences())[-2:]) < 0.03,
     "Other priors give|leads instead": lambda s: s.board_is_right(s.other_priors()),
-    "leads instead": lambda s: s.named() == s.evidences(weaker=s.other_priors()).argmax() != s.evidences().argmax(),
+    "weights it needs|bets too thin": lambda s: (
+        (old := s.named(s.beat.caption.rpartition(", and ")[0])) == s.evidences().argmax()
+        and s.evidences(weaker=s.other_priors())[old] < s.evidences()[old]
+        and (s.other_priors() < 1) == ("Narrower" in s.beat.caption)
+    ),
+    "ellipse is off the plot": lambda s: (
+        (
+            (view := s.on_screen(RidgePath)).belief.sd[list(view.shown)] / (view.weights.x.span, view.weights.y.span)
+        ).max()
+        > 0.3
+    ),
+    "leads instead": lambda s: (
+        s.named(s.beat.caption.rpartition(", and ")[2])
+        == s.evidences(weaker=s.other_priors()).argmax()
+        != s.evidences().argmax()
+    ),
     "s.d. off|s.d. out": lambda s: figures(s.beat.caption)[0] == pytest.approx(s.off(), abs=0.051, rel=0.05),
     "Both ribbons narrow there": lambda s: s.swelling()[-1] < 0.99 and s.known_narrowing() < 0.99,
     "parts widen|parts of the ribbon widen": lambda s: s.swelling().max() > 1.01,

@@ -11,13 +11,13 @@ from seqbayes.mobjects.base import LectureMobject
 from seqbayes.mobjects.change import Change
 from seqbayes.mobjects.overlays import figure, tag
 from seqbayes.paint.mark import Mark
-from seqbayes.paint.shapes import CIRCLE, Stroke
+from seqbayes.paint.shapes import Stroke
 from seqbayes.sets.dressing import Dressing
 from seqbayes.stage.scene import LectureScene
 from seqbayes.visuals.framing import extent
-from seqbayes.visuals.panel import DASHED, TITLE
 from seqbayes.visuals.plotter import plotter_of
 from seqbayes.visuals.ridge import Reading, RidgePath, ridge_belief
+from seqbayes.visuals.weight_space import CROSS
 from seqbayes_core.belief import observation_rows
 from seqbayes_core.linalg import triangularise
 
@@ -45,7 +45,7 @@ def tell_the_ridge(scene: LectureScene, problem: Problem) -> None:
     needed = [
         means[:, shown],
         extent(ridge_belief(rows, logs[0]), shown, 3),
-        1.15 * means[-1:, shown],
+        1.25 * means[-1:, shown],
         -0.15 * means[-1:, shown],
     ]
     weights = WeightMobject(problem, problem.n, area=left, covering=needed, samples_shown=0.0)
@@ -69,7 +69,14 @@ def tell_the_ridge(scene: LectureScene, problem: Problem) -> None:
             trail=np.column_stack([logs, means]),
             observations=np.column_stack([problem.x, problem.t])[:: problem.n // _MOST_MISSES + 1],
             readings=(
-                Reading(words("equals", name=name), left.right, left.top - TITLE, 1 if letter == "alpha" else -0.5),
+                Reading(words("equals", name=name), left.right - 14, left.top + 40, 1 if letter == "alpha" else -0.5),
+                Reading(
+                    words("penalty-is"),
+                    scene.layout.safe.right,
+                    scene.layout.corners[1],
+                    1,
+                    1 / float(f"{model.beta:.3g}"),
+                ),
             ),
         )
     )
@@ -88,24 +95,25 @@ def tell_the_ridge(scene: LectureScene, problem: Problem) -> None:
     gained = np.linalg.norm(rows[:, :-1] @ means.T, axis=0)
     flatten(logs[np.argmax(gained > 0.6 * gained[-1])], 3.5)
     scene.beat("ridge")
-    penalty = Reading(scene.words("penalty-is"), scene.layout.safe.right, scene.layout.corners[1], 1, 1 / model.beta)
-    law = Change(
-        path, lambda v: replace(v, misses_shown=1.0), rest=lambda v: replace(v, readings=(*v.readings, penalty))
-    )
-    scene.play(dressing.say("ridge-law"), law, cue="rule")
+    scene.play(dressing.say("ridge-law"), Change(path, lambda v: replace(v, law_shown=1.0)), cue="rule")
     scene.wait(5.0)
-    scene.beat("squares", case="" if unique else "many", slide=True)
+    lost = path.visual.outgrown(ridge_belief(rows, logs[-1])) > 0.5
+    scene.beat("squares", case="many" if not unique else "unsure" * lost, slide=True)
     if unique:
         fit = np.linalg.solve(rows[:, :-1], rows[:, -1])
-        ring = Mark(Stroke(path.visual.place(fit) + 20 * CIRCLE, 3.5, left), scene.look.text)
-        curve = data.panel.line(data.panel.grid, model.curve(fit, data.panel.grid), scene.look.text, 3.0, DASHED)
-        legend = dressing.legend(right, titles[1], ("dashed", "text", scene.words("least-squares")), data=data.panel)
-        at = np.append(fit[list(shown)], 0.5)[:2]
-        side = (1 if at[0] < np.mean(weights.panel.x.range) else -1, 0)
-        named = tag(
-            weights.panel, at + np.array([24 * side[0], 0]) / weights.panel.gain, words("least-squares"), "text", side
+        cross = Mark(Stroke(path.visual.place(fit) + 15 * CROSS, 3.5, left), scene.look.text)
+        points = data.panel.points(data.panel.grid, model.curve(fit, data.panel.grid))
+        dashes = (
+            Mark(Stroke(points, w, right, (12.0, 28.0)), c)
+            for w, c in ((9.0, scene.look.panel), (3.5, scene.look.text))
         )
-        scene.play(FadeIn(figure(ring, curve), named, LectureMobject(legend)), run_time=0.6)
+        at = np.append(fit[list(shown)], 0.5)[:2]
+        side = 1 if at[0] < np.mean(weights.panel.x.range) else -1
+        named = tag(
+            weights.panel, at + np.array([24 * side, 0]) / weights.panel.gain, words("least-squares"), "text", (side, 0)
+        )
+        legend = dressing.legend(right, titles[1], ("dashed", "text", words("least-squares")), data=data.panel)
+        scene.play(FadeIn(figure(cross, *dashes), named, LectureMobject(legend)), run_time=0.6)
         scene.wait(1.5)
     flatten(logs[-1], 4.0)
     scene.wait(3.5)

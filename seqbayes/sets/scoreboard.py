@@ -13,7 +13,7 @@ from seqbayes.stage.scene import LectureScene
 from seqbayes.visuals.group import Gauge, group
 from seqbayes.visuals.text import LEFT, RIGHT, label
 from seqbayes.visuals.tween import late
-from seqbayes.wording.phrase import Phrase
+from seqbayes.wording.phrase import Phrase, fixed
 
 PITCH = 44  # from row to row
 
@@ -47,12 +47,13 @@ class Scoreboard:
         return moves
 
     def fill(self, row: str, shares: Sequence[float]) -> list[Animation]:
-        """The bars, and their percentages in a row."""
+        """The bars, and their percentages in a row: with a decimal, if only that makes them add up."""
+
+        places = next((k for k in (0, 1) if sum(round(10 ** (k + 2) * s) for s in shares) == 10 ** (k + 2)), 0)
 
         def percent(share: float) -> Phrase:
-            whole = round(100 * share)
-            name = "percent-under" if whole < 1 else "percent-over" if whole > 99 else "percent"
-            return self._scene.words(name, share=whole)
+            name = "percent-under" if share < 0.005 else "percent-over" if share > 0.995 else "percent"
+            return self._scene.words(name, share=fixed(100 * share, places))
 
         def filled(bar: LectureMobject[Gauge], share: float) -> Animation:
             return Change(bar, lambda gauge: replace(gauge, share=share))

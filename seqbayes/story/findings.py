@@ -122,10 +122,10 @@ def fitted_beforehand(problem: Problem) -> list[str]:
     own = any(v.noise_estimated for v in variants)
     lent = problem.noise_estimated and any(np.isclose(v.model.noise_variance / noise, 1) for v in variants)
     found = {
-        "noise": own,
-        "lent-noise": lent and not own,
         "scaling": any(v.standardized for v in variants),
         "prior": any(v.settings.model.alpha == "evidence" for v in variants),
+        "noise": own,
+        "lent-noise": lent and not own,
     }
     return [name for name, fitted in found.items() if fitted]
 

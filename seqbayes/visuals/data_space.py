@@ -111,9 +111,11 @@ class DataSpace(BeliefView):
     def _observations(self) -> Iterator[Mark]:
         panel, look = self.panel, self.panel.look
         dot, solid = self._dot(self.settled + self.arrival * (self.x.size - self.settled))
-        if self.settled:
-            yield from self.dots(panel.points(self.x[: self.settled], self.t[: self.settled]), dot, look.data, solid)
-        new = panel.points(self.x[self.settled :], self.t[self.settled :])
+        # The newest lie over the others only while they stand out. After that, rims no longer cut into neighbours.
+        old = self.settled if self.arrival < 1 or self.fresh or self.hypothetical else self.x.size
+        if old:
+            yield from self.dots(panel.points(self.x[:old], self.t[:old]), dot, look.data, solid)
+        new = panel.points(self.x[old:], self.t[old:])
         if not len(new) or not self.arrival:
             return
         color = look.data.mixed(look.likelihood, self.fresh)

@@ -13,7 +13,7 @@ from seqbayes.visuals.axis import across, axis, log_axis, up
 from seqbayes.visuals.legend import key
 from seqbayes.visuals.panel import DASHED, Panel, Plot
 from seqbayes.visuals.plotter import Plotter
-from seqbayes.visuals.text import CENTRE, LEFT, RIGHT, label
+from seqbayes.visuals.text import CENTRE, LEFT, label
 from seqbayes.visuals.tween import phase, straight
 from seqbayes.visuals.visual import faded
 from seqbayes.wording.phrase import Phrase, number
@@ -45,7 +45,9 @@ class RacePlot(Plot):
         yield from key(
             look, "dashed", "muted", self.line_name, box.left + 12, box.bottom - 14, room=box.width - 24
         ).marks
-        yield from label(look, self.scale_name, box.right - 12, box.top + 34, 28.0, RIGHT, "muted", box.width / 2).marks
+        yield from label(
+            look, self.scale_name, box.left + 12, box.bottom - 52, 28.0, LEFT, "muted", box.width - 24
+        ).marks
         for doubts, run, role in zip(self.doubts, self.run.tolist(), ROLES, strict=True):
             n = np.append(np.arange(int(run) + 1), run)
             heights, color = np.interp(n, np.arange(doubts.size), doubts), look.role(role)
@@ -69,7 +71,7 @@ def race_plot(plotter: Plotter, box: Box, doubts: tuple[Array, Array], line: flo
     low, high = min(each[-1] for each in logs), max(logs[0][0], np.log10(line))
     room = max(high - low, 0.02)
     x = axis(-0.05 * most, (1.1 + 0.07 * len(str(most))) * most, across(box), whole=True)
-    panel = Panel(plotter.look, box, x, log_axis(low - 0.24 * room, high + 0.12 * room, up(box)))
+    panel = Panel(plotter.look, box, x, log_axis(low - 0.33 * room, high + 0.1 * room, up(box)))
     return RacePlot(
         panel=panel.named(words.symbols["N"].phrase),
         doubts=logs,

@@ -45,8 +45,8 @@ class RidgePath(Visual):
     rows: Array
     log_alpha: Level
     trail: Array  # rows of ln α, falling, and then the mean
-    readings: tuple[Reading, ...]
-    misses_shown: Level = 0.0
+    readings: tuple[Reading, Reading]  # the prior's, and the penalty
+    law_shown: Level = 0.0  # the misses, and the penalty
     observations: Array  # rows of x and t
 
     @cached_property
@@ -59,23 +59,31 @@ class RidgePath(Visual):
             circle = Ellipse.of(weights, np.zeros(2), np.exp(-self.log_alpha / 2) * np.eye(2))
             if np.abs(circle.axes).max() < 1e4:
                 yield Mark(Stroke(circle.outline, 3.5, weights.box, DASHED), look.prior)
-            pair = self.belief.marginal(self.shown)
-            ellipse = Ellipse.of(weights, pair.mean, pair.factor)
-            outgrown = phase(float(np.linalg.norm(ellipse.axes[0])) / weights.box.width, 0.4, 0.6)
-            yield from faded(ellipse.rim(weights, look.posterior), 1 - outgrown)
+            rim = self._ellipse(self.belief).rim(weights, look.posterior)
+            yield from faded(rim, 1 - self.outgrown(self.belief))
         path = self.place(np.vstack([self.trail[self.trail[:, 0] > self.log_alpha, 1:], mean, mean]))
         yield Mark(Stroke(path, 4.0, weights.box), look.highlight, 0.7)
         yield Mark(Dots(path[-1:], 8.0, weights.box), look.highlight)
-        if self.misses_shown:
+        if self.law_shown:
             x, t = self.observations.T
             misses = np.column_stack([t, self.model.curve(mean, x)])
-            yield data.line(x[:, None], misses, look.likelihood, 2.5).faded(self.misses_shown)
+            yield data.line(x[:, None], misses, look.likelihood, 2.5).faded(self.law_shown)
         yield from cased(data.points(data.grid, self.model.curve(mean, data.grid)), 5.0, look.highlight, data)
         own = self.readings[0].power
         alpha = float(f"{np.exp(own * self.log_alpha):.2g}") ** (1 / own)  # the others follow from what the first shows
-        for name, right, baseline, power, factor in self.readings:
-            value = number(factor * alpha**power)
-            yield from label(look, name + value, right, baseline, 34.0, RIGHT, "prior").marks
+        for (name, right, baseline, power, factor), shown in zip(self.readings, (1, self.law_shown), strict=True):
+            text = label(look, name + number(factor * alpha**power), right, baseline, 34.0, RIGHT, "prior")
+            yield from faded(text.on_a_plate() if baseline > weights.box.top else text.marks, shown)
+
+    def outgrown(self, belief: Belief) -> float:
+        """From 0 to 1, as its ellipse gets too large for the plot."""
+        if len(self.shown) < 2:
+            return 0.0
+        return phase(float(np.linalg.norm(self._ellipse(belief).axes[0])) / self.weights.box.width, 0.4, 0.6)
+
+    def _ellipse(self, belief: Belief) -> Ellipse:
+        pair = belief.marginal(self.shown)
+        return Ellipse.of(self.weights, pair.mean, pair.factor)
 
     def place(self, weights: Array) -> Array:
         """One weight alone lies on the axis."""

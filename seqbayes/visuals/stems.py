@@ -13,8 +13,11 @@ from seqbayes.paint.shapes import Dots, Stroke
 from seqbayes.visuals.axis import axis, padded, up
 from seqbayes.visuals.panel import DASHED, DOTTED, Panel, Plot
 from seqbayes.visuals.plotter import Plotter
+from seqbayes.visuals.pointer import beside
+from seqbayes.visuals.text import label
 from seqbayes.visuals.tween import Level, by_field, by_itself, phase
 from seqbayes.visuals.visual import faded
+from seqbayes.wording.phrase import Phrase
 from seqbayes_core import Array, Prediction
 
 
@@ -27,6 +30,7 @@ class Stems(Plot):
     x: Array
     t: Array
     cursor: Level
+    probe_name: Phrase
     axes_shown: Level = 1.0
     grown: Level = 1.0  # the stems
     curve_shown: Level = 0.0  # the kernel at every x′
@@ -69,6 +73,10 @@ class Stems(Plot):
         panel, look = self.panel, self.panel.look
         yield panel.line(panel.x.range, 0.0, look.muted, 2.0)
         yield panel.line(self.cursor, panel.y.range, look.text, 3.0, DOTTED)
+        if self.over is None:  # or else the probe is the dot on the mean
+            top = np.array([panel.across(self.cursor), panel.box.top + 22])
+            name = label(look, self.probe_name, 0, 0, 28.0, room=200)
+            yield from beside(name, top, np.array([1.0, 0.0]), panel.box).marks
         if self.curve_shown:
             yield panel.line(panel.grid, self._kernel(panel.grid), look.posterior, 2.0).faded(0.6 * self.curve_shown)
         yield from self._stems(slice(None), look.posterior, self._width)
@@ -110,5 +118,13 @@ def stems_at(plotter: Plotter, panel: Panel, n: int, cursor: float) -> Stems:
     """After n observations, over the x axis of a panel."""
     problem, named = plotter.problem, panel.named(plotter.x_name, plotter.words("stem"))
     now, start = plotter.prediction(n), plotter.prediction(0)
-    stems = Stems(panel=named, prediction=now, start=start, x=problem.x[:n], t=problem.t[:n], cursor=cursor)
+    stems = Stems(
+        panel=named,
+        prediction=now,
+        start=start,
+        x=problem.x[:n],
+        t=problem.t[:n],
+        cursor=cursor,
+        probe_name=plotter.words("probe"),
+    )
     return replace(stems, panel=stems.axes_for())
