@@ -296,3 +296,15 @@ def test_threads_can_take_stills_at_once():
 
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(taken, "lmlm" * 2)) == [taken("l"), taken("m")] * 4
+
+
+def test_a_file_that_only_shares_a_scenes_name_gets_none_of_its_words(desk):
+    (desk / "noise.py").write_text(
+        "from seqbayes.stage.scene import LectureScene\n"
+        "class Mine(LectureScene):\n"
+        "    def construct(self):\n"
+        "        self.beat('end')\n"
+        "        self.wait()\n"
+    )
+    (beat,) = plan(Lecture.load("course").only("noise.py"), "l").beats
+    assert (beat.id, beat.chapter, beat.caption) == ("noise.end", "noise", "")

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from manim import tempconfig
 from PIL import Image
+from scipy import stats
 
 from seqbayes import Lecture, plan, render, still
 
@@ -106,7 +107,16 @@ def check_stock_scene(_):
     assert axes[100:].any() and not axes[:100].any() and curve[:100].any()
 
 
+def check_sequences(found):
+    phi = np.vander(found["x"], 2, increasing=True)
+    joint = phi @ phi.T / 2 + np.eye(3) / 25
+    assert found["scores"].sum() == pytest.approx(stats.multivariate_normal.logpdf(found["t"], cov=joint))
+    assert found["stems"][0] == pytest.approx(np.linalg.solve(joint, phi @ (1, 0.5) / 2))
+    assert found["where"] == 1 and found["student"].freedom == 7 and found["lower"] < found["upper"]
+
+
 CHECKS = {
+    "Scores, kernel, choice and unknown noise": check_sequences,
     "Draw on one of our scenes": check_pointing,
     "Any Manim scene": check_stock_scene,
     "Render from Python": check_rendering,

@@ -20,6 +20,11 @@ FRAMES = {
     "shadows": ("prml", {}, "proof.fall"),
     "numbers": ("prml", {}, "update.mean"),
     "compare": ("priors", {}, "compare.end"),
+    "ridge": ("course", {}, "compare.ridge"),
+    "choose": ("course", {}, "choose.end"),
+    "kernel": ("course", {}, "kernel.add"),
+    "evidence": ("course", {"theme": "light"}, "evidence.land"),
+    "noise": ("course", {}, "noise.factor"),
     "overview": ("six-points", {}, "overview.end"),
     "recap": ("prml", {"theme": "light"}, "recap.summary"),
 }

@@ -88,7 +88,7 @@ def name_of(scene: type, file: Path | None) -> str:
 def brief_for(scene: type, lecture: Lecture, entry: SceneEntry) -> Brief:
     """A subclass of one of our scenes has that scene's settings, unless the lecture gives it some of its own."""
     name = name_of(scene, entry.file)
-    if name != entry.source and name in names(SCENES, ".py"):
+    if name != entry.source and getattr(scene, "scene_name", "") in names(SCENES, ".py"):
         standard = lecture.only(name).entries[0]
         entry = standard._replace(
             settings=entry.settings or standard.settings, options=entry.options or standard.options

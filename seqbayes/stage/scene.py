@@ -120,14 +120,14 @@ class LectureScene(Scene):
     @cached_property
     def heading(self) -> Phrase:
         """The name of the chapter."""
-        template = self.words.tables["headings"].get(self._name)
+        template = self.words.tables["headings"].get(self.scene_name)
         return Phrase.literal(self._name) if template is None else self.words.fill(template, {})
 
     def beat(
         self, step: str, number: int | None = None, /, *, case: str = "", slide: bool = False, **values: Value
     ) -> None:
         """Begin a beat. Its caption and its speech are the wording's "scene.step/case", filled with `values`."""
-        key, tables = f"{self._name}.{step}", self.words.tables
+        key, tables = f"{self.scene_name}.{step}", self.words.tables
         caption, notes, speech = (
             tables[name].get(f"{key}/{case}", tables[name].get(key, "")) for name in ("captions", "notes", "speech")
         )
