@@ -1,7 +1,7 @@
 """Two learners race to bring their largest doubt down to a line: one takes the points as they come, one chooses."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -54,19 +54,19 @@ def race(problem: Problem) -> Race:
     level = max(largest(problem.history[horizon]), _SLACK * largest(problem.history[-1]) * from_rows)
     line = rounded((1 + 1e-9) * level, 2, math.ceil)
 
-    def run(runner: Problem) -> Iterator[float]:
-        for n in range(runner.n + 1):
-            yield (doubt := largest(runner.history[n]))
-            if doubt <= line:
-                return
+    def run[T](plan: Iterable[T], x_of: Callable[[T], float]) -> tuple[list[T], Array]:
+        """As much of a plan as it takes to get to the line, and the doubts on the way. They need no t."""
+        steps, belief, doubts, rest = [], problem.prior, [largest(problem.prior)], iter(plan)
+        while doubts[-1] > line and (step := next(rest, None)) is not None:
+            steps.append(step)
+            doubts.append(largest(belief := model.observe(belief, x_of(step), 0.0)))
+        return steps, np.array(doubts)
 
-    taken = np.fromiter(run(problem), float)
-    most = 2 * (taken.size - 1)
+    first, taken = run(range(problem.n), problem.x.item)
     if from_rows:
-        rows = np.fromiter(islice(best_next_rows(model, problem.prior, problem.x), most), int)
-        chooser = replace(problem, x=problem.x[rows], t=problem.t[rows])
+        rows, chosen = run(islice(best_next_rows(model, problem.prior, problem.x), 2 * len(first)), problem.x.item)
+        x, t = problem.x[rows], problem.t[rows]
     else:
-        x = np.fromiter(islice(best_next_xs(model, problem.prior, problem.x_range), most), float)
-        chooser = replace(problem, x=x, t=measure(problem.settings, x).t)
-    chosen = np.fromiter(run(chooser), float)
-    return Race((problem.first(taken.size - 1), chooser.first(chosen.size - 1)), (taken, chosen), line, from_rows)
+        places, chosen = run(islice(best_next_xs(model, problem.prior, problem.x_range), 2 * len(first)), float)
+        x, t = np.array(places), measure(problem.settings, np.array(places)).t
+    return Race((problem.first(len(first)), replace(problem, x=x, t=t)), (taken, chosen), line, from_rows)

@@ -106,7 +106,7 @@ class Layout:
         """Columns that share a y axis. Then perhaps a narrower area `aside`, which may have `numbered` axes too."""
         plots, gap = self.plots, 30 if self.narrow else 40
         last = plots._replace(left=plots.right - round(0.24 * plots.width))
-        pitch = ((last.left - (115 if numbered else gap + 10) if aside else plots.right) - plots.left + gap) // count
+        pitch = ((last.left - (134 if numbered else gap + 10) if aside else plots.right) - plots.left + gap) // count
         columns = [plots._replace(right=plots.left + pitch - gap).placed(k * pitch, 0) for k in range(count)]
         return [*columns, last] if aside else columns
 

@@ -76,6 +76,11 @@ class Panel:
         return points
 
     @property
+    def clear(self) -> Box:
+        """Where a name can stand: under the y axis's note, if it has one."""
+        return self.box._replace(top=self.box.top + 40) if self.y.note else self.box
+
+    @property
     def gain(self) -> Array:
         """Frame pixels for one unit along each axis."""
         return np.array([self.box.width / self.x.span, -self.box.height / self.y.span])

@@ -55,5 +55,5 @@ def pointer(panel: Panel, points: Array, name: Phrase, role: str, side: tuple[fl
     """Between two points in a panel's units. The name follows the tip, or stands to one `side` of the middle."""
     ends = np.clip(panel.points(points[:, 0], points[:, 1]), panel.box[:2], panel.box[2:])
     at, away = (ends[1], ends[1] - ends[0]) if side is None else (ends.mean(axis=0), np.array(side))
-    text = beside(label(panel.look, name, 0, 0, 32.0, role=role, room=panel.box.width - 20), at, away, panel.box, 20)
+    text = beside(label(panel.look, name, 0, 0, 32.0, role=role, room=panel.box.width - 20), at, away, panel.clear, 20)
     return Pointer(panel=panel, ends=ends, color=panel.look.role(role), name=text)

@@ -74,9 +74,9 @@ class Stems(Plot):
         yield panel.line(panel.x.range, 0.0, look.muted, 2.0)
         yield panel.line(self.cursor, panel.y.range, look.text, 3.0, DOTTED)
         if self.over is None:  # or else the probe is the dot on the mean
-            top = np.array([panel.across(self.cursor), panel.box.top + 22])
+            top = np.array([panel.across(self.cursor), panel.clear.top + 22])
             name = label(look, self.probe_name, 0, 0, 28.0, room=200)
-            yield from beside(name, top, np.array([1.0, 0.0]), panel.box).marks
+            yield from beside(name, top, np.array([1.0, 0.0]), panel.clear).marks
         if self.curve_shown:
             yield panel.line(panel.grid, self._kernel(panel.grid), look.posterior, 2.0).faded(0.6 * self.curve_shown)
         yield from self._stems(slice(None), look.posterior, self._width)
