@@ -39,10 +39,10 @@ class Evidence(LectureScene):
         self.wait(4.0)
         if not n:
             return
+        self.one_bet(contest.telling)
         if fitted := findings.fitted_beforehand(self.problem):
             what = listed(self.words(f"fitted-{name}", size=self.problem.prior.size) for name in fitted)
             self.beat("fitted", what=what)
-        self.one_bet(contest.telling)
 
         self.beat("rewind", slide=True)
         self.play(*self.lift_bets(), *self.board.wipe(), run_time=0.4)
@@ -152,10 +152,9 @@ class Evidence(LectureScene):
         ]
 
     def place_bets(self, seen: int) -> None:
-        """All bells have one scale, and point to the side that has more room."""
+        """The bells of one bet have one scale, and point to the side that has more room."""
         x, t, panel = float(self.problem.x[seen]), float(self.problem.t[seen]), self.data[0].panel
-        narrowest = min(self.contest.sds(n).min() for n in {self.contest.telling, *range(min(BY_HAND, self.problem.n))})
-        gain = bell_gain(panel, x, 1 / (np.sqrt(2 * np.pi) * narrowest))
+        gain = bell_gain(panel, x, 1 / (np.sqrt(2 * np.pi) * self.contest.sds(seen).min()))
         self.bets = [
             LectureMobject(Bet(panel=v.panel, prediction=v.prediction, color=v.color, x=x, t=t, gain=gain, raised=0.0))
             for v in (data.visual for data in self.data)

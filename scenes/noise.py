@@ -15,7 +15,7 @@ from seqbayes.paint.shapes import Dots
 from seqbayes.sets.dressing import Dressing
 from seqbayes.sets.lanes import heading, in_a_row, lanes
 from seqbayes.stage.scene import LectureScene
-from seqbayes.story.step import telling_step
+from seqbayes.story.step import surprising_step
 from seqbayes.story.surprises import Surprises
 from seqbayes.visuals.axis import axis, up
 from seqbayes.visuals.bet import Bet, bell_gain
@@ -29,7 +29,7 @@ class Noise(LectureScene):
     scene_name = "noise"
 
     def construct(self) -> None:
-        self.step = step = telling_step(self.problem)
+        self.step = step = surprising_step(self.problem)
         self.trials = trials = Surprises(step)
         self.dressing = dressing = Dressing(self, beside_header=True)
         self.set_the_stage()
@@ -173,7 +173,7 @@ class Noise(LectureScene):
             squares = float(f"{after[1].misfit - weight:.4g}")
             factor = float(f"{(weight + squares) / (weight + n - 2):.3g}")
             worked = rule.format(*(f"[{value:g}]" for value in (weight, squares, weight, n)))
-            self.beat("factor", value=factor)
+            self.beat("factor", old=before[1].inflation, value=factor)
             self.play(self.dressing.state(f"{worked} =.b var0.b *.b [{factor:g}]", None, "posterior", 34))
             self.wait(4.0)
         self.beat("end")

@@ -50,6 +50,11 @@ def log_evidence(problem, x, t, weaker):
 
 
 class Verdict(Shot):
+    def __init__(self, beat, problem):
+        super().__init__(beat, problem)
+        if beat.scene == "noise":  # about the newest point that is drawn
+            self.step = replace(self.step, n=self.lanes[0].x.size - 1)
+
     @property
     def lanes(self):
         found = [view for view in self.beat.cast(-1) if isinstance(view, DataSpace) and not view.centred]
@@ -241,7 +246,7 @@ class Verdict(Shot):
 
 
 VERDICTS = {
-    "teaches most where": Verdict.peak_is_marked,
+    "most about the weights where": Verdict.peak_is_marked,
     "nearly level": lambda s: np.median(v := s.book.variance(0, s.range) - s.book.noise) > 0.95 * v.max(),
     "was quicker": lambda s: figures(s.beat.caption) == s.race()[::-1] and np.diff(s.race()) < 0 and s.chose_well(),
     "was slower": lambda s: figures(s.beat.caption) == s.race()[::-1] and np.diff(s.race()) > 0 and s.chose_well(),
@@ -270,7 +275,7 @@ VERDICTS = {
     "too thin to see": lambda s: s.gap(s.range[3:-3])[0].max() < 0.021 * s.on_screen(VariancePlot).panel.y.span,
     "its stem squared": Verdict.gap_is_worked,
     "the data’s average": lambda s: np.allclose(s.on_screen(Stems).start.mean(s.range), s.problem.t.mean()),
-    "the stem is zero": lambda s: abs(s.stems()[0, -1]) < 1e-6,
+    "stem is zero": lambda s: abs(s.stems()[0, -1]) < 1e-6,
     "stem is shortest": lambda s: abs(s.stems()[0, -1]) <= np.abs(s.stems(s.range[3:-3])[:, -1]).min() + 1e-6,
     "height of its bell": Verdict.heights_are_right,
     "natural log|add the new log": lambda s: s.heights_are_right() and s.logs_are_right(),
@@ -282,7 +287,7 @@ VERDICTS = {
     "scores l|under the best": lambda s: s.bets()[2][s.framed()] < s.bets()[2].max(),
     "Too simple": lambda s: s.richer() < 0,
     "Too flexible": lambda s: s.richer() > 0,
-    "share of the evidence|same sums|are level|winner is|leads, with": Verdict.board_is_right,
+    "divide by their total|final sums|are level|winner is|leads, with": Verdict.board_is_right,
     "winner is|leads, with": lambda s: s.named() == s.framed() == s.evidences().argmax(),
     "winner is": lambda s: s.chances().max() > 0.74,
     "by far": lambda s: s.chances().max() > 0.98,
@@ -295,7 +300,7 @@ VERDICTS = {
         and s.evidences(weaker=s.other_priors())[old] < s.evidences()[old]
         and (s.other_priors() < 1) == ("Narrower" in s.beat.caption)
     ),
-    "ellipse is off the plot": lambda s: (
+    "outgrows the plot": lambda s: (
         (
             (view := s.on_screen(RidgePath)).belief.sd[list(view.shown)] / (view.weights.x.span, view.weights.y.span)
         ).max()
@@ -309,14 +314,14 @@ VERDICTS = {
     "s.d. off|s.d. out": lambda s: figures(s.beat.caption)[0] == pytest.approx(s.off(), abs=0.051, rel=0.05),
     "Both ribbons narrow there": lambda s: s.swelling()[-1] < 0.99 and s.known_narrowing() < 0.99,
     "parts widen|parts of the ribbon widen": lambda s: s.swelling().max() > 1.01,
-    "widens everywhere|it all widens": lambda s: s.swelling().min() > 1,
+    "widens everywhere|all widens": lambda s: s.swelling().min() > 1,
     "widens much|hardly widens": lambda s: s.swelling().max() < 1.03,
     "neither ribbon would widen": lambda s: s.swelling().max() <= 1 and s.off() < 1e-6,
     "and one did": lambda s: s.rises()[0] < 1 + 1e-9 and s.rises()[1] > 1,
     "neither variance rose": lambda s: (s.rises() < 1 + 1e-9).all(),
     "starts out infinite": lambda s: s.variances()[1, 0] == np.inf,
-    "the factor is": lambda s: (
-        figures(s.beat.caption)[0] == pytest.approx(np.divide(*s.variances()[::-1, 1]), rel=0.006)
+    "took the factor": lambda s: (
+        figures(s.beat.caption)[:2] == pytest.approx(np.divide(*s.variances()[::-1]), rel=0.006)
     ),
     "stay near 0": lambda s: s.ridge()[0] < 0.1 * s.ridge()[3],
     "That is ridge": lambda s: s.ridge()[0] > 0,
@@ -359,7 +364,7 @@ def test_the_course_teaches_what_it_is_meant_to():
     words = " ".join(beat.caption for beat in write_film(lecture, TINY).beats)
     morals = ["quicker: 10 against 20", "two ends", "mostly to points near", "one end of the data", "stem is zero"]
     morals += ["Too simple", "Too flexible", "winner is order 3", "order 9 leads instead", "arrives at least squares"]
-    morals += ["2.3 s.d. off. Both ribbons narrow there", "5 s.d. out", "it all widens", "and one did"]
+    morals += ["2.3 s.d. off. Both ribbons narrow there", "5 s.d. out", "all widens", "and one did"]
     assert [moral for moral in morals if moral not in words] == []
     assert all(holds for _, _, holds in checked(lecture))
 

@@ -63,10 +63,10 @@ class Contest:
     def telling(self) -> int:
         """After how many observations the bets teach most: soon, with a score that can be seen and the winner ahead."""
 
-        def worth(seen: int) -> tuple[bool, int, bool, bool]:
+        def worth(seen: int) -> tuple[bool, bool, int, bool]:
             sharp = self.scores(seen).max() > -2.3 - np.log(self.rivals[0].model.noise_variance) / 2
             ahead = self.scores(seen)[self.leader] > self.scores(seen).max() - 0.1
-            return bool(sharp), len(self.lessons(seen)), bool(ahead), seen >= 4
+            return bool(sharp), bool(ahead), len(self.lessons(seen)), seen >= 4
 
         return max(range(min(self.rivals[0].n, _SEARCHED)), key=worth)
 

@@ -126,10 +126,22 @@ def telling_step(problem: Problem) -> Step:
     return Step(problem, best if squeeze(best) > min(0.5, 0.8 * squeeze(fallback)) else fallback)
 
 
+def _is_faint(problem: Problem) -> bool:
+    """Whether the telling step, which the lecturer has not chosen, shows little because the observations are sorted."""
+    step, chosen = telling_step(problem), problem.settings.view.proof_from is not None
+    return problem.n > 4 and problem.is_sorted and not chosen and findings.pull(problem, step.before, step.x) <= 0.5
+
+
 def clearest_step(problem: Problem) -> Step:
-    """The telling step or, if the observations are sorted and it is faint, one among a few that lie far apart."""
-    step = telling_step(problem)
-    if not problem.is_sorted or findings.pull(problem, step.before, step.x) > 0.5 or problem.n < 4:
-        return step
+    """The telling step or, if that is faint, one among a few observations that lie far apart."""
+    if not _is_faint(problem):
+        return telling_step(problem)
     rows = list(islice(best_next_rows(problem.model, problem.prior, problem.x), min(problem.prior.size + 1, 4)))
     return Step(replace(problem, x=problem.x[rows], t=problem.t[rows]), len(rows) - 1)
+
+
+def surprising_step(problem: Problem) -> Step:
+    """The telling step or, if that is faint, the greatest surprise among the first few dozen."""
+    if not _is_faint(problem):
+        return telling_step(problem)
+    return Step(problem, _EARLY.start + int(np.abs(problem.forecasts.standardised[_EARLY.start : 40]).argmax()))

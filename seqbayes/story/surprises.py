@@ -1,4 +1,4 @@
-"""What the lecture's telling step would do if the noise level were unknown, for surprises of any size."""
+"""What one step would do if the noise level were unknown, for surprises of any size."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
