@@ -75,8 +75,11 @@ class Kernel(LectureScene):
             self.the_sum()
 
         self.beat("sweep", slide=True)
-        self.play(Change(stems, lambda v: replace(v, curve_shown=1.0, panel=v.axes_for(self.probes))))
-        ends = sorted(self.probes[[0, -1]], key=lambda x: abs(x - stems.visual.cursor))
+        tallest = self.model.kernel(now.belief, self.probes, problem.x).max(axis=1)
+        first, *_, last = np.flatnonzero(tallest <= 4 * np.median(np.abs(tallest)))  # sparse ends would dwarf the rest
+        way = self.probes[first : last + 1]
+        self.play(Change(stems, lambda v: replace(v, curve_shown=1.0, panel=v.axes_for(way))))
+        ends = sorted(way[[0, -1]], key=lambda x: abs(x - stems.visual.cursor))
         for x, seconds in (*zip(ends, (1.5, 6.0), strict=True), (np.dot(ends, (0.3, 0.7)), 2.0)):
             self.play(self.probe(x), run_time=seconds)
         self.beat("heard", case=findings.listens_to(problem, self.probes))
