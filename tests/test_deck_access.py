@@ -173,6 +173,6 @@ def test_controls_have_names_and_show_the_focus_and_each_beat_is_announced(visit
 
 @pytest.mark.parametrize("changes", [{}, {"language": "ja"}, {"notation.weights": "beta", "notation.prior": "tau"}])
 def test_every_beat_has_words_and_no_raw_symbol(changes):
-    film = seqbayes.plan(seqbayes.Lecture.load("prml").vary(changes), "l")
+    film = seqbayes.plan(seqbayes.Lecture.load("course").vary(changes), "l")
     for beat in film.beats:
         assert (text := description(film, beat)) and not re.search(r"[_{}\\^=≤⇔∝ᵀ²⁻₀-₉α-ω]", text), (beat.id, text)
