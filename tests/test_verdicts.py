@@ -39,14 +39,27 @@ def joint(problem, x):
     return mean, covariance + book.noise * np.eye(len(x))
 
 
-def log_evidence(problem, x, t, weaker):
-    """(3.86), with the least energy found by least squares."""
+def least_energy(problem, x, t, weaker=1):
+    """The prior and the observations as one least-squares problem: its rows, its solution and its misses."""
     model, root = problem.model, problem.prior.root / weaker**0.5
     rows = np.vstack([model.beta**0.5 * model.features(x), root])
     targets = np.append(model.beta**0.5 * model.t_scale.to_model(t), root @ problem.prior.mean)
-    misses = targets - rows @ np.linalg.lstsq(rows, targets, rcond=0)[0]
-    shrinking = np.log(np.linalg.svdvals(root)).sum() - np.log(np.linalg.svdvals(rows)).sum()
-    return shrinking - (misses @ misses + x.size * np.log(2 * np.pi * model.noise_variance)) / 2
+    best = np.linalg.lstsq(rows, targets, rcond=0)[0]
+    return rows, best, targets - rows @ best
+
+
+def log_evidence(problem, x, t, weaker):
+    """(3.86)."""
+    (rows, _, misses), noise = least_energy(problem, x, t, weaker), problem.model.noise_variance
+    shrinking = np.log(np.linalg.svdvals(rows[x.size :]) / np.linalg.svdvals(rows)).sum()
+    return shrinking - (misses @ misses + x.size * np.log(2 * np.pi * noise)) / 2
+
+
+def forecast(problem, x, t, at):
+    """The mean and s.d. of a prediction. An explicit inverse would lose a high order's digits."""
+    model, (rows, best, _) = problem.model, least_energy(problem, x, t)
+    doubt = model.t_scale.unit * np.linalg.norm(np.linalg.lstsq(rows.T, model.features(at)[0], rcond=0)[0])
+    return model.curve(best, at)[0], np.hypot(doubt, model.noise_variance**0.5)
 
 
 class Verdict(Shot):
@@ -154,9 +167,8 @@ class Verdict(Shot):
 
     def bets(self):
         """Each rival's mean and s.d. for the newest point, and its log density there."""
-        n, x, t = self.lanes[0].x.size - 1, self.lanes[0].x[-1], self.lanes[0].t[-1]
-        books = [self.book_of(self.lanes[0], rival) for rival in self.problem.variants]
-        means, sds = np.array([(book.mean(n, x)[0], book.variance(n, x)[0] ** 0.5) for book in books]).T
+        (*seen, x), (*heights, t) = self.lanes[0].x, self.lanes[0].t
+        means, sds = np.array([forecast(rival, seen, heights, x) for rival in self.problem.variants]).T
         return np.abs(t - means) / sds, sds, stats.norm.logpdf(t, means, sds)
 
     def heights_are_right(self):
