@@ -93,6 +93,10 @@ class Evidence(LectureScene):
         self.common = {name: self.dressing.in_corner(trait, *spots[name]) for name, trait in common.items()}
         return [*self.data, *self.headings, *seconds, self.dressing.count, *self.common.values()]
 
+    @property
+    def starts_flat(self) -> bool:
+        return bool(self.contest.sds(0).min() > self.data[0].panel.y.span)
+
     def one_bet(self, seen: int) -> None:
         self.beat("back", slide=True, n=seen)
         self.play(*self.go_to(seen), cue="back")
@@ -111,9 +115,9 @@ class Evidence(LectureScene):
 
     def add_by_hand(self) -> list[Phrase]:
         """Each number follows from those that are shown."""
-        totals, flat = np.zeros(len(self.data)), self.contest.sds(0).min() > self.data[0].panel.y.span
+        totals, cases = np.zeros(len(self.data)), ("flat", "unmagnified") if self.starts_flat else ("first", "")
         for seen in range(min(BY_HAND, self.problem.n)):
-            self.beat("score", seen + 1, case="" if seen else "flat" if flat else "first")
+            self.beat("score", seen + 1, case=cases[seen])
             if seen:
                 self.play(*self.lift_bets(), *self.board.wipe("bet-height", "bet-log"), run_time=0.4)
                 self.play(*self.go_to(seen), run_time=1.0)
@@ -152,9 +156,10 @@ class Evidence(LectureScene):
         ]
 
     def place_bets(self, seen: int) -> None:
-        """The bells of one bet have one scale, and point to the side that has more room."""
+        """All bells have one scale, unless the first are flat, and point to the side that has more room."""
         x, t, panel = float(self.problem.x[seen]), float(self.problem.t[seen]), self.data[0].panel
-        gain = bell_gain(panel, x, 1 / (np.sqrt(2 * np.pi) * self.contest.sds(seen).min()))
+        alike = {0} if self.starts_flat and not seen else {self.contest.telling, *range(min(BY_HAND, self.problem.n))}
+        gain = bell_gain(panel, x, 1 / (np.sqrt(2 * np.pi) * min(self.contest.sds(n).min() for n in alike)))
         self.bets = [
             LectureMobject(Bet(panel=v.panel, prediction=v.prediction, color=v.color, x=x, t=t, gain=gain, raised=0.0))
             for v in (data.visual for data in self.data)

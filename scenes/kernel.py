@@ -22,7 +22,7 @@ from seqbayes.story.step import clearest_step, telling_step
 from seqbayes.visuals.axis import rounded
 from seqbayes.visuals.plotter import plotter_of
 from seqbayes.visuals.stems import Stems, stems_at
-from seqbayes.wording.phrase import Phrase, decimals, number
+from seqbayes.wording.phrase import Phrase, decimals, number, significant
 
 MOST_STEMS = 300
 
@@ -33,7 +33,9 @@ class Kernel(LectureScene):
 
     @property
     def again(self) -> bool:
-        return bool(self.previous and self.previous.name == self.scene_name)
+        """Whether it follows a telling of the same scene on another problem."""
+        previous = self.previous
+        return bool(previous and previous.name == self.scene_name and not previous.has_problem(self.problem))
 
     @cached_property
     def heading(self) -> Phrase:
@@ -105,7 +107,7 @@ class Kernel(LectureScene):
         distance = np.copysign(rounded(0.45 * panel.y.span, 1, math.floor), np.mean(panel.y.range) - t)
         moved = problem.t + distance * (np.arange(problem.n) == which)
         now = replace(stems.prediction, belief=self.model.observe(problem.prior, problem.x, moved))
-        shift = distance * float(f"{stems.heights[which]:.2g}")
+        shift = distance * significant(stems.heights[which], 2)
         self.beat("nudge", slide=True, step=number(distance), moved=number(shift))
         self.stems.visual = replace(stems, marked=which)
         point = Change(self.data, lambda v: replace(v, t=moved, prediction=now))
@@ -170,7 +172,7 @@ class Kernel(LectureScene):
         variance.move_cursor(cursor).at_once()
         self.play(FadeIn(stems, variance.gap_at_cursor), cue="stem")
         self.wait(3.0)
-        stem, old = (float(f"{value:.3g}") for value in (abs(view.heights[-1]), step.expected[1] ** 2))
+        stem, old = (significant(value, 3) for value in (abs(view.heights[-1]), step.expected[1] ** 2))
         self.beat("gap", stem=stem, old=old, value=stem**2 * old)
         dot = figure(Mark(Dots(variance.panel.points([step.x], old), 9.0), self.look.prior))
         inward = 1 if step.x < np.mean(self.probes) else -1

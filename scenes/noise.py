@@ -21,7 +21,7 @@ from seqbayes.visuals.axis import axis, up
 from seqbayes.visuals.bet import Bet, bell_gain
 from seqbayes.visuals.group import group
 from seqbayes.visuals.noise_belief import bulk, noise_belief
-from seqbayes.wording.phrase import SILENCE, number
+from seqbayes.wording.phrase import SILENCE, number, significant
 from seqbayes_core import Prediction, StudentPrediction
 
 
@@ -48,7 +48,8 @@ class Noise(LectureScene):
         self.beat("tied")
         self.wait(3.0)
         if step.n:
-            self.beat("learn", slide=True)
+            learnt = trials.seen(step.n)[1]
+            self.beat("learn", case="quiet" * (learnt.misfit < 0.4 * learnt.freedom), slide=True, n=step.n)
             for n in np.unique(np.geomspace(1, step.n, 4).round().astype(int)).tolist():
                 self.play(*(data.drop(n, marked=False) for data in self.data), dressing.count.count_to(n), run_time=0.6)
                 self.play(*self.predict(*trials.seen(n)), run_time=1.2)
@@ -170,8 +171,8 @@ class Noise(LectureScene):
         self.wait(5.0)
         if after[1].freedom > 2:
             weight, n = self.settings.model.noise_weight, self.step.n + 1
-            squares = float(f"{after[1].misfit - weight:.4g}")
-            factor = float(f"{(weight + squares) / (weight + n - 2):.3g}")
+            squares = significant(after[1].misfit - weight, 4)
+            factor = significant((weight + squares) / (weight + n - 2), 3)
             worked = rule.format(*(f"[{value:g}]" for value in (weight, squares, weight, n)))
             self.beat("factor", old=before[1].inflation, value=factor)
             self.play(self.dressing.state(f"{worked} =.b var0.b *.b [{factor:g}]", None, "posterior", 34))

@@ -169,3 +169,8 @@ def test_short_is_refused_where_it_means_nothing(desk, name, value):
     (desk / "talk.toml").write_text(f'version = 2\n[[scene]]\nname = "{name}"\nshort = {value}')
     with pytest.raises(LectureError, match="short"):
         plan(Lecture.load("talk.toml"), "l")
+
+
+def test_a_second_kernel_speaks_of_another_problem_only_if_it_has_one():
+    assert "another problem" in captions(film("course", "kernel"))
+    assert "another problem" not in captions(plan(Lecture.load("prml").only("kernel", "kernel"), "l"))

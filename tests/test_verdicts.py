@@ -299,7 +299,7 @@ VERDICTS = {
     "scores l|under the best": lambda s: s.bets()[2][s.framed()] < s.bets()[2].max(),
     "Too simple": lambda s: s.richer() < 0,
     "Too flexible": lambda s: s.richer() > 0,
-    "divide by their total|final sums|are level|winner is|leads, with": Verdict.board_is_right,
+    "divide each evidence|final sums|are level|winner is|leads, with": Verdict.board_is_right,
     "winner is|leads, with": lambda s: s.named() == s.framed() == s.evidences().argmax(),
     "winner is": lambda s: s.chances().max() > 0.74,
     "by far": lambda s: s.chances().max() > 0.98,
@@ -322,6 +322,10 @@ VERDICTS = {
         s.named(s.beat.caption.rpartition(", and ")[2])
         == s.evidences(weaker=s.other_priors()).argmax()
         != s.evidences().argmax()
+    ),
+    "are quiet": lambda s: (
+        s.student(n := s.step.n + 1, 0).interval(0.5)[1] - s.student(n, 0).median()
+        < stats.norm.ppf(0.75) * s.book_of(s.lanes[0]).variance(n, 0) ** 0.5
     ),
     "s.d. off|s.d. out": lambda s: figures(s.beat.caption)[0] == pytest.approx(s.off(), abs=0.051, rel=0.05),
     "Both ribbons narrow there": lambda s: s.swelling()[-1] < 0.99 and s.known_narrowing() < 0.99,
@@ -376,7 +380,7 @@ def test_the_course_teaches_what_it_is_meant_to():
     words = " ".join(beat.caption for beat in write_film(lecture, TINY).beats)
     morals = ["quicker: 10 against 20", "two ends", "mostly to points near", "one end of the data", "stem is zero"]
     morals += ["Too simple", "Too flexible", "winner is order 3", "order 9 leads instead", "arrives at least squares"]
-    morals += ["2.3 s.d. off. Both ribbons narrow there", "5 s.d. out", "all widens", "and one did"]
+    morals += ["2.3 s.d. off on the left. Both ribbons narrow there", "5 s.d. out", "all widens", "and one did"]
     assert [moral for moral in morals if moral not in words] == []
     assert all(holds for _, _, holds in checked(lecture))
 

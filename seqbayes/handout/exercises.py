@@ -10,7 +10,7 @@ from seqbayes.lecture.problem import Problem
 from seqbayes.story.step import Step, telling_step
 from seqbayes.story.worked import ON_PAPER, PREDICT, UPDATE, worked_prediction, worked_update
 from seqbayes.visuals.axis import round_values
-from seqbayes.wording.phrase import coordinate, measured, number
+from seqbayes.wording.phrase import coordinate, measured, number, significant
 from seqbayes.wording.words import Value
 from seqbayes_core import Array, Prediction
 
@@ -101,7 +101,7 @@ def _heights(step: Step, x: float, far: float) -> Iterator[Exercise]:
     true = _Heights(means[0], means[1], cov[0, 0], cov[1, 1], cov[0, 1], 1 / model.beta, problem.history.t[step.n])
     after = float(Prediction(model, step.after).variance(x)[0]) / model.t_scale.unit**2
     for digits in range(3, 17):
-        h = _Heights(*(float(f"{value:.{digits}g}") for value in true))
+        h = _Heights(*(significant(value, digits) for value in true))
         off = max(abs(h.variance_after / after - 1), abs(h.mean_after - true.mean_after) / after**0.5)
         if off < _TOLERANCE and (digits > 6 or h.cov**2 / h.total > 10 ** (2 - digits) * after):  # the drop shows
             break
@@ -131,7 +131,7 @@ def _heights(step: Step, x: float, far: float) -> Iterator[Exercise]:
     given_means = f"mu0 = {bare(h.mean)} & mu_new = {bare(h.mean_new)} & t_new = {bare(h.t)}"
     yield Exercise("pull", step.n, x, values, (given_means,), (moved(h.t),))
 
-    supposed = float(f"{h.mean_new + far * h.total**0.5:.{digits}g}")
+    supposed = significant(h.mean_new + far * h.total**0.5, digits)
     solution = moved(supposed), f"var1 = {bare(h.variance_after)}"
     yield Exercise("surprise", step.n, x, values, (f"t_new = {bare(supposed)}",), solution)
 

@@ -12,7 +12,7 @@ from seqbayes.sets.prediction_plots import PredictionPlots
 from seqbayes.stage.scene import LectureScene
 from seqbayes.story import findings
 from seqbayes.visuals.panel import DOTTED
-from seqbayes.wording.phrase import decimals, measured
+from seqbayes.wording.phrase import decimals, measured, significant
 from seqbayes.wording.symbols import symbols
 from seqbayes_core import Array, Prediction
 
@@ -32,7 +32,7 @@ class Cutting:
         self.play(FadeIn(data.cursor), run_time=0.6, cue="cut")
         self.play(FadeIn(data.crossings), cue="each")
 
-        self.beat("doubt", case=self.case, value=float(f"{self.prediction.doubt(plots.cut)[0]:.2g}"))
+        self.beat("doubt", case=self.case, value=significant(self.prediction.doubt(plots.cut)[0], 2))
         self.play(data.pile_crossings(), data.samples.animate.set_opacity(FAINT), run_time=2.2)
         self.play(FadeIn(data.bell), cue="bell")
 

@@ -18,6 +18,7 @@ from seqbayes.visuals.framing import extent
 from seqbayes.visuals.plotter import plotter_of
 from seqbayes.visuals.ridge import Reading, RidgePath, ridge_belief
 from seqbayes.visuals.weight_space import CROSS
+from seqbayes.wording.phrase import significant
 from seqbayes_core.belief import observation_rows
 from seqbayes_core.linalg import triangularise
 
@@ -75,7 +76,7 @@ def tell_the_ridge(scene: LectureScene, problem: Problem) -> None:
                     scene.layout.safe.right,
                     scene.layout.corners[1],
                     1,
-                    1 / float(f"{model.beta:.3g}"),
+                    1 / significant(model.beta, 3),
                 ),
             ),
         )

@@ -13,7 +13,7 @@ from seqbayes.paint.shapes import Plate
 from seqbayes.visuals.text import LEFT, SMALLEST, label
 from seqbayes.visuals.tween import Level, phase, straight
 from seqbayes.visuals.visual import Visual, faded
-from seqbayes.wording.phrase import Phrase, number
+from seqbayes.wording.phrase import Phrase, number, significant
 from seqbayes_core import Array
 
 LETTERS = "ABC"
@@ -23,7 +23,7 @@ _ROLES = ("prior", "likelihood", "text", "posterior")
 
 
 def _shown(values: Array, digits: int) -> Array:
-    return np.array([float(f"{value:.{digits}g}") for value in np.ravel(values)]).reshape(np.shape(values))
+    return np.array([significant(value, digits) for value in np.ravel(values)]).reshape(np.shape(values))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

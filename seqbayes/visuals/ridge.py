@@ -15,7 +15,7 @@ from seqbayes.visuals.panel import DASHED, Panel
 from seqbayes.visuals.text import RIGHT, label
 from seqbayes.visuals.tween import Level, phase
 from seqbayes.visuals.visual import Visual, faded
-from seqbayes.wording.phrase import Phrase, number
+from seqbayes.wording.phrase import Phrase, number, significant
 from seqbayes_core import Array, Belief, Model
 
 
@@ -70,7 +70,7 @@ class RidgePath(Visual):
             yield data.line(x[:, None], misses, look.likelihood, 2.5).faded(self.law_shown)
         yield from cased(data.points(data.grid, self.model.curve(mean, data.grid)), 5.0, look.highlight, data)
         own = self.readings[0].power
-        alpha = float(f"{np.exp(own * self.log_alpha):.2g}") ** (1 / own)  # the others follow from what the first shows
+        alpha = significant(np.exp(own * self.log_alpha), 2) ** (1 / own)  # the others follow from what the first shows
         for (name, right, baseline, power, factor), shown in zip(self.readings, (1, self.law_shown), strict=True):
             text = label(look, name + number(factor * alpha**power), right, baseline, 34.0, RIGHT, "prior")
             yield from faded(text.on_a_plate() if baseline > weights.box.top else text.marks, shown)

@@ -83,12 +83,17 @@ def sentence(parts: Iterable[tuple[Phrase, str | None]], *, leftward: bool) -> P
     return replace(result, markup=_RIGHT_TO_LEFT + result.markup.replace("\n", "\u2069\n\u2067") + _END)
 
 
+def significant(value: float, digits: int = 3) -> float:
+    """What `number` shows, for working on from it as a reader would."""
+    return float(f"{value:.{digits}g}")
+
+
 def number(value: float, digits: int = 3) -> Phrase:
     """To so many significant digits, with a power of ten only where it is shorter."""
     if value == math.inf:
         return Phrase.math("infinity", "∞")
-    if float(f"{value:.{digits}g}").is_integer() and abs(value) < 1e6:
-        text = str(int(float(f"{value:.{digits}g}")))
+    if significant(value, digits).is_integer() and abs(value) < 1e6:
+        text = str(int(significant(value, digits)))
     else:
         text = f"{value:.{digits}g}"
     mantissa, _, power = text.partition("e")
@@ -110,7 +115,7 @@ def fixed(value: float, places: int) -> Phrase:
 def from_log(log: float) -> tuple[Phrase, float]:
     """The number with that logarithm, which may be too small for a float, and the logarithm of what is shown."""
     if abs(log) < 9:
-        return number(value := float(f"{math.exp(log):.3g}")), math.log(value)
+        return number(value := significant(math.exp(log), 3)), math.log(value)
     power, rest = divmod(log / math.log(10), 1)
     if abs(power) > 999:
         return Phrase.math("approx 0", "≈ 0"), log
