@@ -89,14 +89,16 @@ class Proof(LectureScene):
         self.play(shadow.fit(step.before, margin=0.3))
 
     def corner_key(self, new: str) -> Group:
-        right, (upper, lower), keys = self.layout.safe.right, self.layout.corners, self.dressing.keys
+        right, (upper, lower), keys = self.layout.safe.right, self.layout.corners, self.dressing.margins.keys
         old = keys(right, upper, ("dashed", "prior", self.words("old")))
         return group(*old, *keys(right, lower, ("line", "posterior", self.words(new))))
 
     def key_over(self, area: Box) -> Group:
         old, new = self.words("old-short"), self.words("new-short")
         return group(
-            *self.dressing.keys(area.right, area.top - TITLE, ("dashed", "prior", old), ("line", "posterior", new))
+            *self.dressing.margins.keys(
+                area.right, area.top - TITLE, ("dashed", "prior", old), ("line", "posterior", new)
+            )
         )
 
     def inside(self) -> None:

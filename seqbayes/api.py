@@ -18,10 +18,10 @@ from seqbayes.lecture.files import expanded
 from seqbayes.lecture.lecture import Lecture
 from seqbayes.lecture.messages import unknown
 from seqbayes.paint.vector.svg import svg
-from seqbayes.planning import Progress, has_own_code, narrator_for, opened_cache, planned, played, rehearsed
+from seqbayes.planning import Progress, has_own_code, narrator_for, opened_cache, planned, played, rehearsed, with_still
 from seqbayes.resources import import_with_manim
 from seqbayes.store import Store
-from seqbayes.story.beat import QUALITIES, Beat, DrawnFrames, Quality
+from seqbayes.story.beat import QUALITIES, Beat, Quality
 from seqbayes.story.film import Film
 from seqbayes.video.figure import cut_out, kinds_of, last_with, pages, whole
 from seqbayes.video.pool import Pool, usual_jobs
@@ -157,10 +157,7 @@ def _found(lecture: Lecture, beat: str | None, panel: str | None, size: Quality,
     found = (film if film.beats else planned(lecture, size, None, timed=False)).beat(beat)
     if not -found.frames <= frame < found.frames:
         raise LectureError(f"frame: {found.id} has frames 0 to {found.frames - 1}, not {frame}.")
-    move, index = found.locate(frame)
-    if isinstance(move, DrawnFrames) and index not in move.stills:
-        found = planned(lecture, size, only, timed=True, keep=move.start + index).beat(beat)
-    return film, found
+    return film, with_still(lecture, size, only, found, frame, timed=True)
 
 
 def plan(lecture: Lecture, quality: str = "h", scene: str | None = None) -> Film:

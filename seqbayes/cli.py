@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from io import TextIOWrapper
 from pathlib import Path
 
-from seqbayes.errors import LectureError, RenderError, tell
+from seqbayes.errors import LectureError, described, tell
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -21,18 +21,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from seqbayes import commands
 
         getattr(commands, f"run_{options.command}")(options)
-    except (LectureError, RenderError) as error:
-        tell(str(error))
-        return 2 if isinstance(error, LectureError) else 1
     except KeyboardInterrupt:
         tell("stopped. The next render resumes from the finished beats.")
         return 130
     except Exception as error:
-        if os.environ.get("SEQBAYES_TRACEBACK"):
-            raise
-        cause = " ".join(f"{type(error).__name__}: {error}".split()).rstrip(".:")
-        tell(f"failed with {cause}. SEQBAYES_TRACEBACK=1 shows where.")
-        return 1
+        tell(described(error))
+        return 2 if isinstance(error, LectureError) else 1
     return 0
 
 
@@ -71,6 +65,10 @@ def _parser() -> ArgumentParser:
     add("--no-cache", action="store_true", help="neither read nor write the cache")
     add("--idle", action="store_true", help="also write clips, with loops of wandering samples to talk over")
     add("--watch", action="store_true", help="render again whenever the lecture's files are saved")
+
+    add = command("studio", "open a page on which to change the lecture, or to play with it live", lecture).add_argument
+    add("--port", type=int, default=0, metavar="N", help="on 127.0.0.1 (default: any that is free)")
+    add("--no-browser", action="store_true", help="only print the address")
 
     add = command("still", "save a beat's last frame, or a sheet of all beats", lecture).add_argument
     add("--beat", metavar="ID", help="as `seqbayes list LECTURE` names it")

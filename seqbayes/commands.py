@@ -20,6 +20,15 @@ def run_render(options: Namespace) -> None:
         _render(_lecture(options), options)
 
 
+def run_studio(options: Namespace) -> None:
+    from seqbayes.studio.editor import Editor
+    from seqbayes.studio.serving import serve
+
+    changes = _changes(options) | ({"narrate": True} if options.narrate else {})
+    editor = Editor(options.lecture, changes, options.scene, trust=options.trust)
+    serve(editor, options.quality, options.port, announce=_print, browse=not options.no_browser)
+
+
 def run_still(options: Namespace) -> None:
     _tell_findings(lecture := _lecture(options))
     _print(seqbayes.save_still(lecture, options.output, options.beat, quality=options.quality, panel=options.panel))
@@ -43,9 +52,9 @@ def run_init(options: Namespace) -> None:
     if options.wording:
         _write_wording(options)
         return
-    given = {"data.file": options.data, "data.x": options.x, "data.t": options.t}
-    changes = {key: value for key, value in given.items() if value is not None} | dict(map(parse_setting, options.set))
-    if changes:  # whatever is wrong with them is said now, and no file is left to block a second try
+    if changes := _changes(
+        options
+    ):  # whatever is wrong with them is said now, and no file is left to block a second try
         tell(*Lecture.load(options.preset or "prml").vary(changes).problem.messages)
     write_template(options.preset, path := expanded(options.output), changes)
     _print(path)
@@ -78,6 +87,12 @@ def _write_wording(options: Namespace) -> None:
         raise LectureError(f"--wording: the name must end in .toml, as in de.toml, not {options.wording}")
     write_new(path := expanded(options.wording), to_translate(path))
     _print(path)
+
+
+def _changes(options: Namespace) -> dict[str, object]:
+    """For a lecture file to state."""
+    given = {"data.file": options.data, "data.x": options.x, "data.t": options.t}
+    return {key: value for key, value in given.items() if value is not None} | dict(map(parse_setting, options.set))
 
 
 def _lecture(options: Namespace) -> Lecture:

@@ -13,6 +13,16 @@ class RenderError(RuntimeError):
     """Good input that could not be rendered, as when a worker is killed. The command exits with status 1."""
 
 
+def described(error: Exception) -> str:
+    """In one message. With SEQBAYES_TRACEBACK, a fault that nobody foresaw is raised again instead."""
+    if isinstance(error, LectureError | RenderError):
+        return str(error)
+    if os.environ.get("SEQBAYES_TRACEBACK"):
+        raise error
+    cause = " ".join(f"{type(error).__name__}: {error}".split()).rstrip(".:")
+    return f"failed with {cause}. SEQBAYES_TRACEBACK=1 shows where."
+
+
 def tell(*messages: str) -> None:
     """Print each on standard error. The work goes on if nobody is reading."""
     try:

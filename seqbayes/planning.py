@@ -14,7 +14,7 @@ from seqbayes.export.folder import check_folder
 from seqbayes.lecture.lecture import Lecture
 from seqbayes.resources import import_with_manim
 from seqbayes.store import Store, cache_cap, cache_folder
-from seqbayes.story.beat import Quality
+from seqbayes.story.beat import Beat, DrawnFrames, Quality
 from seqbayes.story.film import Film
 from seqbayes.video.pool import usual_jobs
 
@@ -30,13 +30,22 @@ _ELSEWHERE = "SEQBAYES_CACHE names another folder."
 
 def planned(lecture: Lecture, quality: Quality, only: str | None, *, timed: bool, keep: int | None = None) -> Film:
     """With no video. Unless the beats must be `timed`, nothing new is spoken: their ends do not depend on it."""
-    if not _narrates(lecture):
+    if not narrates(lecture):
         return (played if has_own_code(lecture) else _remembered)(lecture, quality, only, keep=keep)
     with opened_cache(used=True) as store:
         narrator = narrator_for(lecture, store)
         if narrator and not has_own_code(lecture):
             return rehearsed(lecture, quality, only, narrator, usual_jobs() if timed else 0)
         return played(lecture, quality, only, keep=keep, narrator=narrator)
+
+
+def with_still(lecture: Lecture, quality: Quality, only: str | None, beat: Beat, frame: int, *, timed: bool) -> Beat:
+    """A beat that was `planned` in this way, played again if it has no picture of that frame."""
+    if beat.has_picture(frame):
+        return beat
+    move, index = beat.locate(frame)
+    assert isinstance(move, DrawnFrames)
+    return planned(lecture, quality, only, timed=timed, keep=move.start + index).beat(beat.id)
 
 
 def played(
@@ -77,7 +86,7 @@ def rehearsed(
 
 
 def narrator_for(lecture: Lecture, store: Store) -> Narrator | None:
-    if not _narrates(lecture):
+    if not narrates(lecture):
         return None
     from seqbayes.sound.narrator import Narrator
 
@@ -92,7 +101,7 @@ def has_own_code(lecture: Lecture) -> bool:
     return any(entry.file for entry in lecture.entries)
 
 
-def _narrates(lecture: Lecture) -> bool:
+def narrates(lecture: Lecture) -> bool:
     return any(problem.settings.narrate for _, problem in lecture.scenes)
 
 

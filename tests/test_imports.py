@@ -11,7 +11,7 @@ from running import run
 ROOT = Path(__file__).parents[1]
 LAYERS = [  # lowest first
     *(
-        "errors resources",
+        "errors resources children",
         "store",
         "paint",
         "latex",
@@ -32,6 +32,7 @@ LAYERS = [  # lowest first
         "planning",
         "api watching",
         "__init__",
+        "studio",
         "commands",
         "cli",
         "__main__",

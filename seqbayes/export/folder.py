@@ -51,6 +51,8 @@ def write_whole(path: Path, data: bytes) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with scratch_file(path.parent) as whole:
             whole.write_bytes(data)
+            if path.is_file():
+                shutil.copymode(path, whole)
             whole.replace(path)
     except OSError as error:
         raise LectureError(f"could not write {path}: {error.strerror or error}") from error

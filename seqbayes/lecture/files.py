@@ -22,13 +22,17 @@ def expanded(path: Path) -> Path:
         raise LectureError(f"{path}: there is no home folder for {path.parts[0]}.") from None
 
 
+def check_size(size: int, limit: int = MAX_FILE_BYTES) -> None:
+    if size > limit:
+        raise LectureError(f"The file has {size / 1e6:,.1f} MB; the limit is {limit / 1e6:.0f} MB.")
+
+
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
         size = path.stat().st_size
         if not path.is_file():
             raise LectureError("This is not a file.")
-        if size > limit:
-            raise LectureError(f"The file has {size / 1e6:,.1f} MB; the limit is {limit / 1e6:.0f} MB.")
+        check_size(size, limit)
         return path.read_bytes()
     except OSError as error:
         raise LectureError(f"Cannot read the file: {error.strerror}.") from None

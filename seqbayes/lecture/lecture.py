@@ -57,6 +57,10 @@ class Lecture:
         given = {key: value for key, value in {"file": file, "x": x, "t": t}.items() if value is not None}
         return replace(self, _data=layer_of({"data": given}, Path()), _tables={})
 
+    def restated(self, document: Document, *, reread: bool = False) -> Self:
+        """Another document, with the same trust and choice of scenes, and the data files as they were read."""
+        return replace(self, _document=document, _data={}, _changes={}, _tables={} if reread else self._tables)
+
     def only(self, *scene_names: str) -> Self:
         """With just these scenes, as by --scene. FILE.py or FILE.py:Class is any Manim scene."""
         picked = tuple(SceneEntry(str(name), {}, {}) for name in scene_names)
@@ -94,6 +98,7 @@ class Lecture:
             if (
                 overridden
                 or self._document.is_preset
+                or not self._document.has_lines
                 or not (line := line_of(str(error), path, entry and entry.number))
             ):
                 raise

@@ -9,16 +9,10 @@ from seqbayes.mobjects.layer import Layer
 from seqbayes.mobjects.plots import SampledMobject
 from seqbayes.paint.geometry import Box
 from seqbayes.story.step import Step
-from seqbayes.visuals.axis import Axis, across, axis, up
 from seqbayes.visuals.framing import x_axis
-from seqbayes.visuals.panel import Panel
 from seqbayes.visuals.plotter import plotter_of
-from seqbayes.visuals.shadow import OFFSET, ShadowNames, ShadowPlot
-from seqbayes.wording.symbols import symbols
-from seqbayes_core import Array, Belief, Prediction
-
-_FILL = OFFSET - 0.055  # the share of the panel's side that an ellipse may reach, beside a ruler
-_THINNEST = 12  # the most by which one weight may be less sure than the other, on axes of one scale
+from seqbayes.visuals.shadow import ShadowPlot
+from seqbayes_core import Array, Belief
 
 
 def _round_x(grid: Array) -> Array:
@@ -28,63 +22,23 @@ def _round_x(grid: Array) -> Array:
 
 
 class ShadowMobject(SampledMobject[ShadowPlot]):
-    """Of the belief before a step. Only two weights of like size can cast the shadow themselves.
-
-    If it is to be `compared` with the belief after the step, heights are counted from its mean throughout.
-    """
+    """Of the belief before a step, which may be `compared` with the one after it."""
 
     def __init__(self, step: Step, area: Box, *, compared: bool = True) -> None:
-        problem, plotter = step.problem, plotter_of(step.problem)
-        words, sd = plotter.words, step.before.sd
-        self.heights = bool(sd.size != 2 or sd.max() > _THINNEST * sd.min())
-        self._grid = np.linspace(*x_axis(problem, area).range, 41)
-        names = symbols(problem.settings.notation, step.n)
-        heights = (
-            words("from-old-mean" if compared else "from-mean", name=names[y].phrase)
-            for y in ("function_new", "function")
-        )
-        axes = heights if self.heights else map(plotter.weight_name, (0, 1))
-        ruler, u = (words.symbols[name].phrase for name in ("function" if self.heights else "phi", "u"))
-        title = words("two-heights" if self.heights else "weight-space")
-        visual = ShadowPlot(
-            panel=Panel(plotter.look, area, Axis(0, 1), Axis(0, 1)).named(*axes),
-            model=problem.model,
-            belief=step.before,
-            color=plotter.color(step.n),
-            draws=plotter.draws,
-            heights=self.heights,
-            names=ShadowNames(ruler, words("marks"), u, words("half-shadow"), words("cost"), title),
-            cursor=(step.partly_correlated_x if self.heights else step.evenly_unsure_x)(_round_x(self._grid)),
-            new_x=step.x,
-            new_t=step.t,
-        )
-        super().__init__(problem, step.n, visual)
+        self._grid = np.linspace(*x_axis(step.problem, area).range, 41)
+        visual = plotter_of(step.problem).shadow_plot(area, step.n, step.before, step.x, step.t, compared=compared)
+        self.heights = visual.heights
+        cursor = (step.partly_correlated_x if self.heights else step.evenly_unsure_x)(_round_x(self._grid))
+        super().__init__(step.problem, step.n, replace(visual, cursor=cursor))
         self.frame(step.before).at_once()
 
     def frame(self, belief: Belief, x: float | None = None) -> Change[ShadowPlot]:
         """Zoom to axes with room for the ruler around a belief, at one x or at any."""
-        if self.heights:
-            doubt = Prediction(self.problem.model, belief).doubt
-            reach = doubt(self.visual.new_x)[0] / _FILL, doubt(self._grid if x is None else x).max() / _FILL
-            return self._zoom_to(np.zeros(2), np.array(reach) / 2)
-        return self._zoom_to(belief.mean, np.full(2, np.linalg.norm(belief.factor, 2) / _FILL / 2))
+        return self.zoom(self.visual.framed(belief, self._grid if x is None else x))
 
     def fit(self, belief: Belief, *others: Belief, margin: float = 0.2) -> Change[ShadowPlot]:
         """Zoom to axes that these ellipses fill, but for a `margin` of their reach."""
-        plot = replace(self.visual, ghost=belief)
-        sds = (np.linalg.norm(plot.projection @ each.factor, axis=1) for each in (belief, *others))
-        ends = np.vstack(
-            [plot.in_plane(each.mean) + np.array([-sd, sd]) for each, sd in zip((belief, *others), sds, strict=True)]
-        )
-        half = (1 + margin) * np.ptp(ends, axis=0) / 2
-        return self._zoom_to(
-            (ends.min(axis=0) + ends.max(axis=0)) / 2, half if self.heights else np.full(2, half.max())
-        )
-
-    def _zoom_to(self, centre: Array, half: Array) -> Change[ShadowPlot]:
-        half, box = np.maximum(half, 1e-11 * np.abs(centre).max()), self.panel.box
-        (left, bottom), (right, top) = centre - half, centre + half
-        return self.zoom(replace(self.panel, x=axis(left, right, across(box)), y=axis(bottom, top, up(box))))
+        return self.zoom(self.visual.fitted(belief, *others, margin=margin))
 
     @property
     def ellipse(self) -> Layer[ShadowPlot]:

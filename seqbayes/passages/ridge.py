@@ -113,7 +113,9 @@ def tell_the_ridge(scene: LectureScene, problem: Problem) -> None:
         named = tag(
             weights.panel, at + np.array([24 * side, 0]) / weights.panel.gain, words("least-squares"), "text", (side, 0)
         )
-        legend = dressing.legend(right, titles[1], ("dashed", "text", words("least-squares")), data=data.panel)
+        legend = dressing.margins.legend(
+            right, titles[1].visual, ("dashed", "text", words("least-squares")), data=data.panel
+        )
         scene.play(FadeIn(figure(cross, *dashes), named, LectureMobject(legend)), run_time=0.6)
         scene.wait(1.5)
     flatten(logs[-1], 4.0)

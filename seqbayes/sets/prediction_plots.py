@@ -16,7 +16,7 @@ from seqbayes.visuals.framing import variance_axis
 from seqbayes.visuals.group import Group
 from seqbayes.visuals.panel import Panel
 from seqbayes.visuals.plotter import plotter_of
-from seqbayes.visuals.readout import readout
+from seqbayes.visuals.readout import DROP, VARIANCE, readout
 from seqbayes.wording.phrase import Phrase, coordinate, last_place
 from seqbayes_core import Prediction
 
@@ -67,19 +67,19 @@ class PredictionPlots:
     def readout(self, area: Box, *, drop: bool = False) -> ReadoutMobject:
         """The variance's parts at the cursor or, with `drop`, what the step takes off it."""
         scene, plot = self._scene, self.variance.visual
-        columns = {"x": "text", "noise-variance": "likelihood", "doubt-squared": "posterior", "variance": "text"}
         if drop:
-            columns = {"x": "text", "variance-before": "prior", "drop": "highlight", "variance-after": "posterior"}
             plot = replace(plot, prediction=Prediction(scene.model, self.step.before))
-        numbers = readout(scene.look, scene.words, columns, area, plot)
+        numbers = readout(scene.look, scene.words, DROP if drop else VARIANCE, area, plot)
         self.readouts.append(ReadoutMobject(replace(numbers, new_x=self.step.x if drop else None)))
         return self.readouts[-1]
 
     def data_legend(self, *, truth: bool = False) -> LectureMobject[Group]:
-        words, entries = self._scene.words, [self.dressing.ribbon]
+        words, entries = self._scene.words, [self.dressing.margins.ribbon]
         if truth and self._scene.problem.truth:
             entries.append(("dashed", "truth", words("truth")))
-        return LectureMobject(self.dressing.legend(self.right, self.titles[1], *entries, data=self.data.panel))
+        return LectureMobject(
+            self.dressing.margins.legend(self.right, self.titles[1].visual, *entries, data=self.data.panel)
+        )
 
     def name_of(self, x: float, digits: int = 3) -> Phrase:
         return coordinate(x, self.data.panel.x.span, digits, dated=self.data.panel.x.dated)

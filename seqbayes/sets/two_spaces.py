@@ -13,12 +13,13 @@ from seqbayes.mobjects.overlays import figure
 from seqbayes.mobjects.plots import PlotMobject
 from seqbayes.mobjects.weights import WeightBarsMobject
 from seqbayes.paint.geometry import Box, clip_polyline
-from seqbayes.sets.dressing import Dressing, Entry
+from seqbayes.sets.dressing import Dressing
 from seqbayes.stage.scene import LectureScene
 from seqbayes.story.schedule import Arrival
 from seqbayes.visuals.bayes_rule import BayesRule, bayes_rule
 from seqbayes.visuals.framing import crosses, extent, in_view, needs_reframing, view_of
 from seqbayes.visuals.group import group
+from seqbayes.visuals.margins import Entry
 from seqbayes.visuals.panel import Panel
 from seqbayes_core import Array, Belief, Likelihood
 
@@ -31,10 +32,11 @@ class TwoSpaces:
         problem, self.dressing = scene.problem, Dressing(scene)
         self.shown, self.hidden = scene.plotter.shown, problem.prior.size > 2
         self._left, self._right = left, right = scene.layout.side_by_side()
-        self.weights = WeightMobject(problem, area=left._replace(bottom=left.bottom - 220) if self.hidden else left)
+        upper, lower = scene.layout.over_bars(left)
+        self.weights = WeightMobject(problem, area=upper if self.hidden else left)
         self.data = DataMobject(problem, area=right)
         stages = [arrival.stop for arrival in scene.arrivals]
-        self.bars = [WeightBarsMobject(problem, left._replace(top=left.bottom - 122), stages)] if self.hidden else []
+        self.bars = [WeightBarsMobject(problem, lower, stages)] if self.hidden else []
         self.plots: list[PlotMobject[Any]] = [self.weights, self.data, *self.bars]
         self.home = self.weights.panel
 
@@ -58,20 +60,15 @@ class TwoSpaces:
         return bayes_rule(scene.look, scene.words, scene.layout.frame.middle, arrival.seen, arrival.stop)
 
     def weight_legend(self, *, outline: bool = False) -> Animation:
-        """For the belief's ellipse, and perhaps for the prior's that was left behind."""
-        words, flat = self._scene.words, len(self.shown) == 1
-        entries: list[Entry] = [("line" if flat else "ring", "muted", words("either-side" if flat else "one-sd"))]
-        if outline:
-            entries.insert(0, ("dashed", "prior", words("prior")))
-        return self._weight_key.swap_for(self.dressing.legend(self._left, self.titles[0], *entries))
+        margins = self.dressing.margins
+        entries = margins.outlines(with_prior=outline)
+        return self._weight_key.swap_for(margins.legend(self._left, self.titles[0].visual, *entries))
 
     def data_legend(self, name: Literal["samples", "truth"] | None = None) -> Animation:
-        count, entries = self._plotter.draws.count, list[Entry]()
-        if name == "truth" or (name and count):
-            words = self._scene.words(name, count=count)
-            entries.append(("dashed", "truth", words) if name == "truth" else ("thin", "muted", words))
+        margins, truth = self.dressing.margins, self._scene.words("truth")
+        entries: list[Entry] = [("dashed", "truth", truth)] if name == "truth" else margins.samples() if name else []
         return self._data_key.swap_for(
-            self.dressing.legend(self._right, self.titles[1], *entries, data=self.data.panel)
+            margins.legend(self._right, self.titles[1].visual, *entries, data=self.data.panel)
         )
 
     def framed(self, needed: list[Array]) -> Panel:

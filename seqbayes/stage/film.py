@@ -113,7 +113,7 @@ def write_film(
         beats=tuple(beats),
         loops=tuple(filter(None, (timeline.loop() for timeline in timelines))),
         messages=tuple(dict.fromkeys(messages)),
-        skipped=tuple(timeline.keys(beat)[0] for timeline in timelines for beat in timeline.story.skipped),
+        told=tuple(timeline.keys(beat)[0] for timeline in timelines for beat in timeline.story.told),
         narrated=narrated,
         frame=frame,
         author=plain(top.settings.author or ""),

@@ -104,6 +104,11 @@ class Beat:
             frame -= move.frames
         return move, frame
 
+    def has_picture(self, frame: int) -> bool:
+        """Not if Manim drew that frame, and no still of it was kept."""
+        move, index = self.locate(frame)
+        return isinstance(move, Move) or index in move.stills
+
     def cast(self, frame: int) -> Cast:
         """What is on screen at a frame, unless Manim drew it."""
         move, frame = self.locate(frame)

@@ -27,13 +27,13 @@ class Film:
     logo: bytes = b""  # a small PNG
     floor: float = 1.0  # the share of the frame's height that lies over its captions
     wording: Tables = field(default_factory=dict)
-    skipped: tuple[str, ...] = ()  # the ids of the beats that the lecturer leaves out
+    told: tuple[str, ...] = ()  # the ids of its beats and of those that the lecturer skips, in order
 
     def beat(self, beat_id: str) -> Beat:
         """By its id, or by the part after the scene's name where only one beat has it."""
         beats = (*self.beats, *self.loops)
         found = [beat for beat in beats if beat_id in (beat.id, beat.id.partition(".")[2])]
-        if not found and any(beat_id in (full, full.partition(".")[2]) for full in self.skipped):
+        if not found and any(beat_id in (full, full.partition(".")[2]) for full in self.told):
             raise LectureError(f"beats: {beat_id} is skipped, so the film has no picture of it.")
         if len(found) != 1:
             raise unknown("beat", beat_id, [beat.id for beat in found or self.beats])

@@ -1,7 +1,9 @@
 """What happens in a scene, in what order, and which words go with it. Lengths are the scene's own, in seconds."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from itertools import chain, count, takewhile
 from typing import NamedTuple
@@ -16,6 +18,8 @@ from seqbayes.wording.script import Script
 LONG_SILENCE = 3.5  # seconds
 
 Easing = Callable[[float], float]
+
+_unwanted: ContextVar[Callable[[], bool]] = ContextVar("unwanted", default=lambda: False)
 
 
 class Motion(NamedTuple):
@@ -59,6 +63,17 @@ class ToldEnough(BaseException):
     """Stops a scene once the only beat that is wanted is over. No `except Exception` of the scene's catches it."""
 
 
+class Abandoned(BaseException):
+    """Stops a whole film between two beats."""
+
+
+@contextmanager
+def abandoning(when: Callable[[], bool]) -> Iterator[None]:
+    """Whatever is played inside ends there, and so does the block, as soon as that is true."""
+    with _unwanted.set(when), suppress(Abandoned):
+        yield
+
+
 @dataclass(eq=False)
 class Story:
     name: str  # the kind of scene, as "update"
@@ -67,7 +82,7 @@ class Story:
     thinking: float = 0.0  # seconds that each new caption stays, beyond the time to read it
     until: str | None = None  # the id of the last beat that is wanted
     beats: list[StoryBeat] = field(default_factory=list)
-    skipped: list[StoryBeat] = field(default_factory=list)  # by the lecturer
+    told: list[StoryBeat] = field(default_factory=list)  # with those that the lecturer skips
     left_over: Cast = ()  # while beats are being skipped: the picture that was last seen
     owes_stop: bool = False  # whether a slide would have ended among them
     idle: Motion | None = None  # a loop from the last picture
@@ -77,13 +92,12 @@ class Story:
     def begin(self, beat: StoryBeat) -> None:
         if self.beats and f"{self.id}.{self.beats[-1].step}" == self.until:
             raise ToldEnough
+        if _unwanted.get()():
+            raise Abandoned
         beat.left_over, beat.starts_slide = self.left_over, beat.starts_slide or self.owes_stop
         self.left_over, self.owes_stop = (), False
         self.beats.append(beat)
-
-    @property
-    def told(self) -> list[StoryBeat]:
-        return self.beats + self.skipped
+        self.told.append(beat)
 
     def not_again(self, script: Script, reprise: Script) -> Script:
         """A run of brisk beats has one sentence. Only if the rest has long gone by in silence is there a `reprise`."""

@@ -54,7 +54,7 @@ class Timeline:
         """Whether the lecturer leaves a beat out. The next to play then dissolves from what was `last_seen`."""
         story, edit = self.story, self.edit(beat)
         if edit.skip:
-            story.skipped.append(beat)
+            story.told.append(beat)
             story.left_over = story.left_over or last_seen()
             story.owes_stop |= beat.starts_slide or bool(edit.stop)
         return bool(edit.skip)

@@ -3,13 +3,13 @@
 import os
 import pickle
 import subprocess
-import sys
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from queue import SimpleQueue
 from typing import Self
 
+from seqbayes import children
 from seqbayes.errors import RenderError
 from seqbayes.video.chunk import Chunk
 
@@ -65,7 +65,7 @@ class Pool:
 
     def _grow_to(self, count: int) -> None:
         while len(self._workers) < min(count, self._jobs):
-            self._workers.append(_start())
+            self._workers.append(children.start("seqbayes.video.worker", _ENVIRONMENT))
             self._idle.put(self._workers[-1])
 
     def _run(self, key: str, chunk: Chunk) -> tuple[str, list[bytes]]:
@@ -86,15 +86,3 @@ class Pool:
         if isinstance(result, Exception):
             raise result
         return key, result
-
-
-def _start() -> subprocess.Popen[bytes]:
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "seqbayes.video.worker"],  # -P: the lecturer's folder cannot shadow a module
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env=os.environ | _ENVIRONMENT,
-        # Ctrl-C is for the parent, which ends them. Each system ignores the other's way of saying so.
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-    )

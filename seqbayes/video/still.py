@@ -15,7 +15,7 @@ from seqbayes.paint.shapes import Plate
 from seqbayes.paint.typeset import literal, typeset
 from seqbayes.story.beat import Beat, DrawnFrames, Quality
 from seqbayes.story.film import Film
-from seqbayes.visuals.visual import marks
+from seqbayes.visuals.visual import Cast, marks
 
 _STRIP = 110  # frame pixels for a label on the sheet
 
@@ -31,7 +31,11 @@ def picture(
     if isinstance(move, DrawnFrames):
         drawn = Image.frombytes("RGBA", quality[:2], zlib.decompress(move.stills[index])).convert("RGB")
         return drawn.resize(canvas.pixels.shape[1::-1], Image.Resampling.BOX)
-    canvas.paint(marks(move.cast(index) + beat.unshown * captioned))
+    return painted(move.cast(index) + beat.unshown * captioned, canvas)
+
+
+def painted(cast: Cast, canvas: Canvas) -> Image.Image:
+    canvas.paint(marks(cast))
     return _image(canvas)
 
 

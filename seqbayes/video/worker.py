@@ -2,20 +2,17 @@
 
 import os
 import pickle
-import sys
 import traceback
 from queue import SimpleQueue
 from threading import Thread
 
+from seqbayes.children import pipes
 from seqbayes.errors import LectureError, RenderError
 
 
 def main() -> None:
-    results, sys.stdout = sys.stdout.buffer, sys.stderr
+    pipe, results = pipes()
     jobs: SimpleQueue[bytes] = SimpleQueue()
-    # On Windows, loading numpy's libraries examines standard input, and waits for ever if a thread is reading it.
-    pipe = os.fdopen(os.dup(0), "rb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 
     def listen() -> None:
         try:

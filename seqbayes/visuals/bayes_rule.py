@@ -54,8 +54,8 @@ class BayesRule(Visual):
         yield from faded(traveller.marks, light[0] + moved * (light[2] - light[0]))
 
 
-def bayes_rule(look: Look, words: Words, middle: float, seen: int, stop: int) -> BayesRule:
-    """For the observations after the first `seen`, up to number `stop`."""
+def bayes_rule(look: Look, words: Words, middle: float, seen: int, stop: int, total: int = 0) -> BayesRule:
+    """For the observations after the first `seen`, up to number `stop`. Of a larger `total`, the others are known."""
     names = [label(look, words(role), middle + x, _NAMES, 32.0, role=role) for role, x in _SLOTS.items()]
     signs = [
         label(look, Phrase.math(sign, sign), middle + x, _SYMBOLS, 42.0) for sign, x in (("prop", -154), ("times", 180))
@@ -69,6 +69,8 @@ def bayes_rule(look: Look, words: Words, middle: float, seen: int, stop: int) ->
         return f"p({w} | {run(1, n)})" if n else f"p({w})"
 
     markups = belief(stop), f"p({run(seen + 1, stop)} | {w})", belief(seen)
+    if total > stop:
+        markups = belief(total), markups[1], f"p({w} | {t}_(n != {stop}))"
     terms = [
         label(look, Phrase.math(markup, role), middle + x, _SYMBOLS, 42.0, role=role, room=280)
         for markup, (role, x) in zip(markups, _SLOTS.items(), strict=True)

@@ -97,6 +97,10 @@ class Layout:
         edge = plots.left + min(plots.height, round(0.515 * (plots.width - gutter)))
         return plots._replace(right=edge), plots._replace(left=edge + gutter)
 
+    def over_bars(self, whole: Box) -> tuple[Box, Box]:
+        """An area cut into one for weight space, and a strip under it for every weight's error bar."""
+        return whole._replace(bottom=whole.bottom - 220), whole._replace(top=whole.bottom - 122)
+
     def stacked(self, whole: Box) -> tuple[Box, Box]:
         """An area cut into two that share an x axis."""
         edge = round(whole.top + 0.56 * whole.height)

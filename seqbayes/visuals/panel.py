@@ -75,6 +75,10 @@ class Panel:
         points[..., 0], points[..., 1] = across, down
         return points
 
+    def values(self, point: Array) -> Array:
+        """The inverse of `points`."""
+        return np.asarray((self.x.low, self.y.low) + (point - (self.box.left, self.box.bottom)) / self.gain)
+
     @property
     def clear(self) -> Box:
         """Where a name can stand: under the y axis's note, if it has one."""

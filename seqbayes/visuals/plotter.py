@@ -17,12 +17,16 @@ from seqbayes.visuals.data_space import DataSpace
 from seqbayes.visuals.framing import extent, shown_weights, t_axis, variance_axis, weight_axes, x_axis
 from seqbayes.visuals.many_weights import BasisPlot, WeightBars
 from seqbayes.visuals.panel import Panel
+from seqbayes.visuals.shadow import ShadowNames, ShadowPlot
 from seqbayes.visuals.text import Text, label
 from seqbayes.visuals.variance_plot import VariancePlot
 from seqbayes.visuals.weight_space import WeightLine, WeightSpace
 from seqbayes.wording.phrase import Phrase, number, stated
+from seqbayes.wording.symbols import symbols
 from seqbayes.wording.words import Value, Words
-from seqbayes_core import Array, Fourier, History, Likelihood, Prediction, integrated_likelihood
+from seqbayes_core import Array, Belief, Fourier, History, Likelihood, Prediction, integrated_likelihood
+
+_THINNEST = 12  # the most by which one weight may be less sure than the other, on axes of one scale
 
 
 class Plotter:
@@ -76,6 +80,32 @@ class Plotter:
         )
         name = label(self.look, floor, 0, 0, 30.0, role="likelihood", room=400)
         return VariancePlot(panel=panel, prediction=self.prediction(n), color=self.color(n), floor_name=name)
+
+    def shadow_plot(self, box: Box, n: int, before: Belief, x: float, t: float, *, compared: bool) -> ShadowPlot:
+        """Of the belief `before` observation n + 1, which is (x, t). It has no axes until it is `framed`.
+
+        Only two weights of like size can cast the shadow themselves. If it is to be `compared` with the belief after
+        that observation, heights are counted from its mean throughout.
+        """
+        words, sd, names = self.words, before.sd, symbols(self.problem.settings.notation, n)
+        heights = bool(sd.size != 2 or sd.max() > _THINNEST * sd.min())
+        less_mean = "from-old-mean" if compared else "from-mean"
+        functions = (words(less_mean, name=names[y].phrase) for y in ("function_new", "function"))
+        axes = functions if heights else map(self.weight_name, (0, 1))
+        ruler, u = (words.symbols[name].phrase for name in ("function" if heights else "phi", "u"))
+        title = words("two-heights" if heights else "weight-space")
+        return ShadowPlot(
+            panel=Panel(self.look, box, Axis(0, 1), Axis(0, 1)).named(*axes),
+            model=self.problem.model,
+            belief=before,
+            color=self.color(n),
+            draws=self.draws,
+            heights=heights,
+            names=ShadowNames(ruler, words("marks"), u, words("half-shadow"), words("cost"), title),
+            cursor=x,
+            new_x=x,
+            new_t=t,
+        )
 
     def basis_plot(self, box: Box, weights: Array, *, summed: bool = True) -> BasisPlot:
         """On axes for the functions as they are, or scaled and `summed`.

@@ -16,6 +16,10 @@ from seqbayes.wording.phrase import Phrase, coordinate, decimals, last_place, nu
 from seqbayes.wording.words import Words
 from seqbayes_core import Prediction
 
+# The labels of the columns, with their roles.
+VARIANCE = {"x": "text", "noise-variance": "likelihood", "doubt-squared": "posterior", "variance": "text"}
+DROP = {"x": "text", "variance-before": "prior", "drop": "highlight", "variance-after": "posterior"}
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Readout(Visual):

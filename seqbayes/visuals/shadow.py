@@ -7,14 +7,16 @@ from functools import cached_property
 from typing import Annotated, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from seqbayes.paint.mark import Color, Mark
 from seqbayes.paint.shapes import Stroke
+from seqbayes.visuals.axis import across, axis, up
 from seqbayes.visuals.belief_view import BeliefView
 from seqbayes.visuals.cut import BROAD, SLIM, slab
 from seqbayes.visuals.framing import crosses
 from seqbayes.visuals.gaussians import Ellipse, band_marks
-from seqbayes.visuals.panel import DASHED, DOTTED, TITLE, title_over
+from seqbayes.visuals.panel import DASHED, DOTTED, TITLE, Panel, title_over
 from seqbayes.visuals.pointer import arrow, beside
 from seqbayes.visuals.text import RIGHT, SMALLEST, label
 from seqbayes.visuals.tween import Level, phase
@@ -24,6 +26,7 @@ from seqbayes_core import Array, Belief, Likelihood, Model, Prediction
 from seqbayes_core.tempering import tempered
 
 OFFSET, HALF = 0.27, 0.39  # the ruler's distance from the centre and half its length, as shares of the panel's side
+_FILL = OFFSET - 0.055  # the share of the panel's side that an ellipse may reach, beside a ruler
 _PITCH = 72  # the least distance between the ruler's numbers
 
 
@@ -82,6 +85,28 @@ class ShadowPlot(BeliefView):
 
     def ellipse(self, belief: Belief) -> Ellipse:
         return Ellipse.of(self.panel, self.in_plane(belief.mean), self.projection @ belief.factor)
+
+    def framed(self, belief: Belief, x: ArrayLike) -> Panel:
+        """Axes with room for the ruler around a belief, at any of these x."""
+        if self.heights:
+            doubt = Prediction(self.model, belief).doubt
+            return self.around(np.zeros(2), np.array([doubt(self.new_x)[0] / _FILL, doubt(x).max() / _FILL]) / 2)
+        return self.around(belief.mean, np.full(2, np.linalg.norm(belief.factor, 2) / _FILL / 2))
+
+    def fitted(self, belief: Belief, *others: Belief, margin: float) -> Panel:
+        """Axes that these ellipses fill, but for a `margin` of their reach."""
+        plot, beliefs = replace(self, ghost=belief), (belief, *others)
+        sds = (np.linalg.norm(plot.projection @ each.factor, axis=1) for each in beliefs)
+        ends = np.vstack(
+            [plot.in_plane(each.mean) + np.array([-sd, sd]) for each, sd in zip(beliefs, sds, strict=True)]
+        )
+        half = (1 + margin) * np.ptp(ends, axis=0) / 2
+        return self.around((ends.min(axis=0) + ends.max(axis=0)) / 2, half if self.heights else np.full(2, half.max()))
+
+    def around(self, centre: Array, half: Array) -> Panel:
+        half, box = np.maximum(half, 1e-11 * np.abs(centre).max()), self.panel.box
+        (left, bottom), (right, top) = centre - half, centre + half
+        return replace(self.panel, x=axis(left, right, across(box)), y=axis(bottom, top, up(box)))
 
     def shadow(self, belief: Belief) -> Array:
         """Its two ends, on screen."""

@@ -6,6 +6,8 @@ from seqbayes.lecture.data.tables import Table
 from seqbayes.lecture.messages import listing, show, suggestion
 from seqbayes.lecture.settings.schema import DataSettings
 
+WHICH_COLUMNS = "Say which columns to use"
+
 
 def choose(table: Table, data: DataSettings) -> tuple[int, int]:
     """Columns that are not given must be obvious: there are only two, or they are called x and t or y."""
@@ -20,7 +22,7 @@ def choose(table: Table, data: DataSettings) -> tuple[int, int]:
         x = spare.pop(0) if x is None else x
         t = spare.pop(0) if t is None else t
     if x is None or t is None:
-        raise LectureError(f"Say which columns to use, with --x and --t (or data.x and data.t). {_choices(table)}")
+        raise LectureError(f"{WHICH_COLUMNS}, with --x and --t (or data.x and data.t). {_choices(table)}")
     if x == t:
         raise LectureError(f"data.x and data.t are both column {describe(table, x)}. {_choices(table)}")
     return x, t

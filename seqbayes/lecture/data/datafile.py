@@ -85,6 +85,13 @@ def read_observations(data: DataSettings) -> Observations:
     )
 
 
+def column_names(data: DataSettings) -> dict[int, str]:
+    """Of the columns that hold anything, by their numbers from 1. A column may have no name."""
+    assert data.file is not None
+    _, table = _open(Path(data.file), data, cells.missing_test(data.missing))
+    return {column + 1: table.names[column] for column in table.used}
+
+
 def _open(path: Path, data: DataSettings, is_missing: Missing) -> tuple[Grid, Table]:
     raw = read_bytes(path)
     kind = next((name for name, suffixes in _UNREAD.items() if path.suffix.lower() in suffixes.split()), None)

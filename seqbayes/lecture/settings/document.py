@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from seqbayes import resources
 from seqbayes.errors import LectureError
@@ -48,6 +49,7 @@ class Document:
     version: int | None  # as the file gives it
     settings: Layer
     scenes: tuple[SceneEntry, ...]
+    has_lines: bool = False  # whether it was read from that path
 
     @property
     def is_preset(self) -> bool:
@@ -58,19 +60,24 @@ class Document:
         with in_file(path):
             if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls", ".ods"):
                 raise LectureError("This is a data file, not a lecture file. Give it with --data.")
-            table = read_toml(path)
-            _check_version(version := table.pop("version", None))
-            table = as_typed(table) if version == 1 else table
-            entries = table.pop("scene", [])
-            if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
-                raise LectureError('Each scene is a table: [[scene]], with double brackets, above name = "update".')
-            if len(entries) > MAX_SCENES:
-                raise LectureError(f"There are {len(entries):,} scenes; the limit is {MAX_SCENES}.")
-            for key in table:
-                if (meant := nearest(key, [*Settings.model_fields, "scene", "version"])) in ("scene", "version"):
-                    raise LectureError(f"There is no setting {show(key)}. Did you mean {meant}?")
-            settings = layer_of(table, path.parent)
-            scenes = tuple(_scene(number, entry, path.parent) for number, entry in enumerate(entries, 1))
+            return replace(cls.of(read_toml(path), path), has_lines=True)
+
+    @classmethod
+    def of(cls, stated: Mapping[str, Any], path: Path) -> Document:
+        """As if a file at that path held this table."""
+        table = dict(stated)
+        _check_version(version := table.pop("version", None))
+        table = as_typed(table) if version == 1 else table
+        entries = table.pop("scene", [])
+        if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+            raise LectureError('Each scene is a table: [[scene]], with double brackets, above name = "update".')
+        if len(entries) > MAX_SCENES:
+            raise LectureError(f"There are {len(entries):,} scenes; the limit is {MAX_SCENES}.")
+        for key in table:
+            if (meant := nearest(key, [*Settings.model_fields, "scene", "version"])) in ("scene", "version"):
+                raise LectureError(f"There is no setting {show(key)}. Did you mean {meant}?")
+        settings = layer_of(table, path.parent)
+        scenes = tuple(_scene(number, dict(entry), path.parent) for number, entry in enumerate(entries, 1))
         return cls(
             path.absolute(), version, settings, scenes or tuple(SceneEntry(name, {}, {}) for name in DEFAULT_SCENES)
         )
@@ -79,6 +86,11 @@ class Document:
 def layer_of(table: Mapping[str, object], folder: Path) -> Layer:
     """Settings that are stated together, checked, with paths that start from `folder`."""
     return with_units(anchored(checked(table), folder))
+
+
+def options_in(scene: Mapping[str, Any]) -> dict[str, Any]:
+    """What a scene's table holds besides settings."""
+    return {key: value for key, value in scene.items() if key.partition(".")[0] not in Settings.model_fields}
 
 
 def _check_version(version: object) -> None:
@@ -97,7 +109,7 @@ def _scene(number: int, table: dict[str, object], folder: Path) -> SceneEntry:
         name = table.pop("name", None)
         if not isinstance(name, str):
             raise LectureError('It needs a name, as in name = "update".')
-        options = {key: value for key, value in table.items() if key.partition(".")[0] not in Settings.model_fields}
+        options = options_in(table)
         entry = SceneEntry(name, layer_of(without(table, options), folder), options, number)
         if entry.settings.get("view.aspect"):
             raise LectureError("view.aspect is the whole film's, so it belongs at the top level.")

@@ -1,7 +1,7 @@
 """Dotted keys such as "model.alpha": flattening tables into them, and checking them against the schema."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from difflib import get_close_matches
 from pathlib import PurePath
 from typing import Any
@@ -72,17 +72,22 @@ def _plain(value: object) -> object:
     return str(value) if isinstance(value, PurePath) else value
 
 
-def nest(layer: Layer) -> dict[str, Any]:
+def names_in(key: str) -> list[str]:
+    """The tables that a setting lies in, and then its own name. A beat's id and a column's name may hold dots."""
+    section, _, name = key.partition(".")
+    if key.startswith(_WHERE):
+        return key.split(".", 2)
+    return [section, *name.rsplit(".", section == "beats")] if name else [section]
+
+
+def nest(layer: Layer, names: Callable[[str], list[str]] = names_in) -> dict[str, Any]:
     table: dict[str, Any] = {}
     for key, value in layer.items():
-        section, dot, name = key.partition(".")
-        if value is None:
-            continue
-        inner = table.setdefault(section, {}) if dot else table
-        if section == "beats" and "." in name:  # a beat's id has dots of its own
-            beat, _, name = name.rpartition(".")
-            inner = inner.setdefault(beat, {})
-        inner[name or section] = value
+        if value is not None:
+            inner, (*path, name) = table, names(key)
+            for part in path:
+                inner = inner.setdefault(part, {})
+            inner[name] = value
     return table
 
 

@@ -1,22 +1,18 @@
 """The commented lecture file that `seqbayes init` writes: a lecture's values among every other setting."""
 
-import os
 import textwrap
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
-
-import tomlkit
-from tomlkit.items import Item
 
 from seqbayes.lecture.files import read_toml, write_new
 from seqbayes.lecture.messages import unknown
 from seqbayes.lecture.settings.document import PRESETS, presets
+from seqbayes.lecture.settings.draft import Draft, relative_to
 from seqbayes.lecture.settings.entries import Slide
-from seqbayes.lecture.settings.keys import Layer, checked, flatten, nest, takes
-from seqbayes.lecture.settings.layers import anchored, overlay, paths, release, without
+from seqbayes.lecture.settings.keys import checked, flatten, nest, takes
 from seqbayes.lecture.settings.schema import VERSION, BeatEdit, Section, Settings
+from seqbayes.lecture.settings.writing import pairs
 
 _INTRODUCTION = """\
 # Every setting is optional. To change one that is commented out, remove its "# " and edit it.
@@ -40,24 +36,11 @@ def write_template(preset: str | None, path: Path, changes: Mapping[str, object]
     descriptions = presets()
     if preset is not None and preset not in descriptions:
         raise unknown("preset", preset, descriptions)
-    table = _changed(read_toml(PRESETS / f"{preset}.toml") if preset else _STARTER, checked(changes or {}), path.parent)
+    draft = Draft.of(read_toml(PRESETS / f"{preset}.toml") if preset else _STARTER, of_preset=True)
+    table = draft.everywhere(relative_to(path.parent, checked(changes or {}))).table
     heading = descriptions[preset] if preset else "A lecture on one set of observations"
     lines = [f"# {heading}", _INTRODUCTION, f"version = {VERSION}  # of this file's format"]
     write_new(path, "\n".join([*lines, *_body(table), ""]))
-
-
-def _changed(table: Mapping[str, Any], changes: Layer, folder: Path) -> dict[str, Any]:
-    """A preset's table with `changes` at its top level, and nothing in a scene that would override them."""
-    for key, file in paths(anchored(changes, Path())).items():
-        with suppress(ValueError):  # on Windows, there is no relative path to another drive
-            file = file if Path(changes[key]).is_absolute() else Path(os.path.relpath(file.resolve(), folder.resolve()))
-        changes = changes | {key: file.as_posix()}
-
-    def changed(part: Mapping[str, Any]) -> Layer:
-        return overlay(release(flatten(part), changes, preset=True), changes)
-
-    scenes = [nest(without(changed(scene), changes)) for scene in table["scene"]]
-    return nest(changed(table)) | {"scene": scenes}
 
 
 def _body(preset: Mapping[str, Any]) -> Iterator[str]:
@@ -75,7 +58,7 @@ def _body(preset: Mapping[str, Any]) -> Iterator[str]:
         if name == "beats":
             yield from (f"## {key}: {f.description}; {takes(f)}." for key, f in BeatEdit.model_fields.items())
         stated = nest(flatten({name: preset.get(name, {})})).get(name)
-        yield from _pairs(stated) if stated else _commented(_pairs(_example(Settings, name)))
+        yield from pairs(stated) if stated else _commented(pairs(_example(Settings, name)))
 
     yield f"\n\n# {fields['variant'].description}: {takes(fields['variant'])}."
     variants = _tables("variant", preset.get("variant") or _example(Settings, "variant"))
@@ -96,7 +79,7 @@ def _settings(section: type[Section], stated: Mapping[str, Any]) -> Iterator[str
             yield textwrap.fill(
                 f"{field.description}: {takes(field)}.", 110, initial_indent="## ", subsequent_indent="## "
             )
-            line = _pairs({name: stated.get(name, _example(section, name))})
+            line = pairs({name: stated.get(name, _example(section, name))})
             yield from line if name in stated else _commented(line)
 
 
@@ -110,24 +93,4 @@ def _commented(lines: Iterator[str]) -> Iterator[str]:
 
 def _tables(name: str, tables: list[dict[str, Any]]) -> Iterator[str]:
     for table in tables:
-        yield from ("", f"[[{name}]]", *_pairs(table))
-
-
-def _pairs(table: Mapping[str, Any]) -> Iterator[str]:
-    for key, value in table.items():
-        text = _inline(value).as_string()
-        if isinstance(value, list) and len(text) > 100:
-            text = "[\n" + "".join(f"    {_inline(item).as_string()},\n" for item in value) + "]"
-        yield f"{tomlkit.key(key).as_string()} = {text}"
-
-
-def _inline(value: Any) -> Item:
-    """A value on one line, where tomlkit would give a table a heading of its own."""
-    if isinstance(value, dict):
-        table = tomlkit.inline_table()
-        table.update({key: _inline(inner) for key, inner in value.items()})
-        return table
-    if isinstance(value, str) and "\\" in value and "'" not in value:
-        return tomlkit.string(value, literal=True)
-    item: Item = tomlkit.item([_inline(inner) for inner in value] if isinstance(value, list | tuple) else value)
-    return item
+        yield from ("", f"[[{name}]]", *pairs(table))

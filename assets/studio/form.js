@@ -1,0 +1,120 @@
+// The form: the few settings that matter most, those of the beat on show, and then all the rest of the schema.
+
+import { Field } from "./field.js";
+import { byId, make, on, state } from "./link.js";
+
+const stated = (key) => state.form.values[key]?.text;
+const columns = () => [["", "Choose…"], ...state.form.columns];
+const sources = () => [["", stated("data.points") ? "Typed points" : "Generated"], ...state.form.files.map((name) => [name, name])];
+const ofBeat = (look) => ({ ...look, ofBeat: true });
+
+const FIRST = {
+  model: {
+    "model.alpha": { name: "Prior precision α", reach: 2.5, role: "prior" },
+    "model.noise_sd": { name: "Noise s.d.", reach: 1.3, role: "likelihood" },
+    "model.basis": { name: "Basis" },
+    "model.size": { name: "Weights M" },
+  },
+  data: {
+    "data.file": { name: "From", options: sources },
+    "data.x": { name: "Column for x", options: columns },
+    "data.t": { name: "Column for t", options: columns },
+    "data.n": { name: "Observations" },
+  },
+  beat: {
+    "captions.*": ofBeat({ name: "Caption", lines: 2, usual: () => state.beat?.caption ?? "", empty: "None" }),
+    "beats.*.notes": ofBeat({ name: "Notes", lines: 2, usual: () => state.beat?.notes ?? "", empty: "None" }),
+    "beats.*.say": ofBeat({ name: "Speech", lines: 2, usual: () => state.beat?.say ?? "", empty: "None" }),
+    "beats.*.skip": ofBeat({ name: "Skip it", tick: true, usual: () => state.beat?.seconds === 0 }),
+    "beats.*.hold": ofBeat({ name: "Hold, seconds", empty: "0" }),
+    "beats.*.speed": ofBeat({ name: "Speed", empty: "1" }),
+    "beats.*.stop": ofBeat({ name: "Ends a slide" }),
+    "beats.*.audio": ofBeat({ name: "Recording", empty: "A file in the folder" }),
+  },
+};
+
+const fields = [];
+const fieldOf = (key) => fields.find((field) => field.key === key);
+
+export const finishTyping = () => fields.forEach((field) => field.finish());
+export const forgetTyping = () => fields.forEach((field) => field.forget());
+
+function add(parent, spec, look) {
+  fields.push(new Field(spec, look));
+  parent.append(fields.at(-1).row);
+}
+
+on("schema", ({ sections, fields: specs, uploads }) => {
+  const rest = new Map(specs.map((spec) => [spec.key, spec]));
+  for (const [group, looks] of Object.entries(FIRST)) {
+    for (const [key, look] of Object.entries(looks)) {
+      add(byId(group), rest.get(key), look);
+      rest.delete(key);
+    }
+  }
+  for (const [name, group] of Map.groupBy(rest.values(), (spec) => spec.key.match(/^(\w+)\./)?.[1] ?? "")) {
+    const title = name in FIRST ? `More on the ${name}` : name ? name[0].toUpperCase() + name.slice(1) : "Title, language and theme";
+    const section = make("details", { className: "more" }, make("summary", { title: sections[name] ?? "" }, make("h2", {}, title)));
+    for (const spec of group) add(section, spec);
+    byId("form").append(section);
+  }
+
+  const picker = make("input", { type: "file", id: "upload", accept: uploads.join(), hidden: true });
+  const button = make("button", { id: "add-file", title: "Or drop one on the page. It is copied into the lecture’s folder" }, "Add a file…");
+  button.onclick = () => picker.click();
+  picker.onchange = () => upload(picker.files[0]).finally(() => (picker.value = ""));
+  fieldOf("data.file").reset.replaceWith(button, picker);
+  fieldOf("data.file").row.classList.add("source");
+});
+
+async function upload(file) {
+  const field = fieldOf("data.file");
+  if (!file) return;
+  if (file.size > state.schema.largest) return field.refuse(`${file.name} is larger than the limit, ${state.schema.largest / 1e6} MB.`);
+  try {
+    const answer = await fetch(`upload?${new URLSearchParams({ name: file.name })}`, { method: "POST", body: file });
+    const { name, refusal } = await answer.json();
+    if (refusal) return field.refuse(refusal);
+    field.set(name);
+    field.forget();
+  } catch {
+    field.refuse(`${file.name} could not be read.`);
+  }
+}
+
+addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+addEventListener("drop", (event) => {
+  if (!event.dataTransfer.files.length) return;
+  event.preventDefault();
+  upload(event.dataTransfer.files[0]);
+});
+
+function reveal(field) {
+  if (!field || field.row.contains(document.activeElement)) return;
+  field.row.closest("details").open = true;
+  field.row.scrollIntoView({ block: "nearest" });
+}
+
+on("beat", (beat) => {
+  byId("beat-id").textContent = beat.id;
+  for (const field of fields.filter((field) => field.look.ofBeat)) {
+    const key = field.spec.key.replace("*", beat.id);
+    if (key !== field.key) {
+      field.finish();
+      field.key = key;
+      field.forget();
+    }
+  }
+});
+
+on("form fault beat", () => {
+  if (!state.form) return;
+  for (const field of fields) field.show();
+  for (const key of ["data.x", "data.t"]) fieldOf(key).row.hidden = !stated("data.file") && !stated(key);
+  byId("beat").inert = !state.beat;
+});
+
+on("fault", (fault) => reveal(fieldOf(fault?.key)));
+on("refused", ({ key, text }) => fieldOf(key)?.refuse(text));
+on("accepted", (key) => fieldOf(key)?.refuse(""));
+on("remarks", (remarks) => byId("remarks").replaceChildren(...remarks.map((text) => make("li", {}, text))));

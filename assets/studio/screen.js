@@ -1,0 +1,71 @@
+// The picture, the page's colours, and what is said over the picture.
+
+import { byId, emit, isLatest, on, send, state } from "./link.js";
+
+const canvas = byId("canvas");
+const pen = canvas.getContext("2d", { alpha: false });
+let asked = "";
+let fading;
+
+export function tell(text, bad = false) {
+  Object.assign(byId("notice"), { textContent: text, className: bad ? "bad" : "" });
+  clearTimeout(fading);
+  fading = setTimeout(() => (byId("notice").textContent = ""), 3000 + 60 * text.length);
+}
+
+function ask() {
+  const height = Math.round(byId("picture").clientHeight * devicePixelRatio);
+  const message = { do: "view", view: document.hidden ? "hidden" : state.view, height };
+  if (asked !== (asked = JSON.stringify(message))) send(message);
+}
+
+export function switchTo(view) {
+  document.body.dataset.view = view;
+  byId("to-prepare").ariaPressed = view === "prepare";
+  byId("to-live").ariaPressed = view === "live";
+  history.replaceState(null, "", view === "live" ? "#live" : location.pathname);
+  emit({ view });
+  ask();
+}
+
+export function toggleFullScreen() {
+  if (document.fullscreenElement) document.exitFullscreen();
+  else document.documentElement.requestFullscreen().catch(() => tell("This browser does not allow full screen.", true));
+}
+
+on("picture", ({ image, view, heard, exact }) => {
+  if (view !== state.view) return;
+  if (canvas.width !== image.width || canvas.height !== image.height) {
+    Object.assign(canvas, { width: image.width, height: image.height });
+  }
+  pen.drawImage(image, 0, 0);
+  canvas.dataset.shows = exact ? "exact" : isLatest(heard) ? "latest" : "earlier";
+});
+
+on("aspect", (aspect) => aspect && byId("screen").style.setProperty("--aspect", aspect));
+
+on("colors", (colors) => {
+  if (!colors) return;
+  const { style } = document.documentElement;
+  for (const [name, color] of Object.entries(colors)) style.setProperty(`--${name}`, color);
+  const brightness = (color) => color.match(/\w\w/g).reduce((sum, part) => sum + parseInt(part, 16), 0);
+  style.colorScheme = brightness(colors.background) < brightness(colors.text) ? "dark" : "light";
+});
+
+on("notice", ({ text, bad }) => byId("conflict").open || tell(text, bad));
+
+on("fault", (fault) => {
+  const lead = state.colors ? "This is the last good picture. " : "";
+  Object.assign(byId("stale"), { hidden: !fault, textContent: fault ? lead + fault.text : "" });
+  byId("stale").className = fault?.mild ? "" : "bad";
+});
+
+on("stopped", () => {
+  for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
+  byId("stopped-unsaved").hidden = state.file?.status !== "changed";
+  byId("stopped").showModal();
+});
+
+new ResizeObserver(() => state.view && ask()).observe(byId("picture"));
+document.addEventListener("visibilitychange", ask);
+byId("retry").onclick = () => location.reload();

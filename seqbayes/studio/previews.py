@@ -1,0 +1,79 @@
+"""The draft's pictures or, while it has a fault, those of the last draft that had none."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from PIL.Image import Image
+
+from seqbayes.errors import described
+from seqbayes.lecture.lecture import Lecture
+from seqbayes.story.beat import Quality
+from seqbayes.story.film import Film
+from seqbayes.studio.preview import Preview, outline
+from seqbayes.studio.tab import Tab
+
+
+class Previews:
+    def __init__(self, quality: Quality) -> None:
+        self._quality = quality
+        self._all: list[Preview] = []
+        self._outlined: Film | None = None
+        self.outline: list[dict[str, object]] = []  # of the latest that has been played through
+
+    @property
+    def latest(self) -> Preview:
+        return self._all[-1]
+
+    @property
+    def good(self) -> Preview | None:
+        return next((preview for preview in reversed(self._all) if not preview.fault), None)
+
+    @property
+    def unfinished(self) -> bool:
+        return bool(self.good and not self.good.film)
+
+    @property
+    def messages(self) -> tuple[str, ...]:
+        return self._outlined.messages if self._outlined else ()
+
+    def warm_up(self) -> None:
+        """While the browser starts."""
+        if preview := self.good:
+            with _watching(preview):
+                preview.first_beat()
+
+    def follow(self, lecture: Lecture) -> bool:
+        """Whether it is a new one. The last to be played through stays too, as a fault may show late."""
+        if self._all and self.latest.lecture is lecture:
+            return False
+        proven = [preview for preview in self._all if preview.film and not preview.fault][-1:]
+        self._all = [*dict.fromkeys(filter(None, [*proven, self.good])), Preview(lecture, self._quality)]
+        with _watching(self.latest):
+            _ = lecture.problem, lecture.scenes
+        return True
+
+    def finish(self, unless: Callable[[], bool] = lambda: False) -> None:
+        """Play the best one through, `unless` there is other work."""
+        if (preview := self.good) and not preview.film:
+            with _watching(preview):
+                preview.play_all(unless)
+        if (preview := self.good) and preview.film and preview.film is not self._outlined:
+            self._outlined, self.outline = preview.film, outline(preview.film)
+
+    def picture(self, tab: Tab) -> Image | None:
+        """A beat that a change has done away with gives its place to the one before."""
+        order = self._outlined.told if self._outlined else ()
+        earlier = order[order.index(tab.beat) :: -1] if tab.beat in order else (tab.beat,)
+        while preview := self.good:
+            with _watching(preview):
+                beat = preview.beat(earlier if tab.beat else [preview.first_beat()])
+                return preview.picture(beat, tab.share, tab.canvas(preview.frame)) if beat else None
+        return None
+
+
+@contextmanager
+def _watching(preview: Preview) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        preview.fault = described(error)
