@@ -1,9 +1,10 @@
 """What is measured, and against which targets. Each function is a group of rows that can be run by name."""
 
+import json
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from statistics import mean
+from statistics import mean, median
 from typing import NamedTuple
 
 from deck import opening_times
@@ -17,6 +18,7 @@ from measure import (
     own_under_manim,
     plain_manim,
     probe,
+    python,
     seqbayes,
     stock_manim,
     tuned_matplotlib,
@@ -178,6 +180,24 @@ def deck() -> Rows:
         yield Row(f"`lecture.html` at 20 Mbit/s: {name}", seconds, " s")
 
 
+def studio() -> Rows:
+    """The studio in Chromium, at 720p."""
+    for name, changes, lecture in (
+        ("`prml`", 24, ["prml"]),
+        ("`course` in Gaussians", 12, ["course", "--set=model.basis=gaussian"]),
+        ("100,000 rows", 4, ["prml", "--data=large.csv"]),
+    ):
+        found = json.loads(python(folder(name), HERE / "studio.py", str(changes), *lecture).output)
+        yield Row(f"studio, {name}: the first picture", found["first"], " s", most=3)
+        for what, times in (("a changed setting", found["settings"]), ("a scrub", found["scrubs"])):
+            over = sum(time > 0.15 for time in times)
+            late = f"median of {len(times)}; {over} over 0.15 s, the slowest {max(times):.2f} s"
+            yield Row(f"studio, {name}: {what}", median(times), " s", most=0.15, detail=late)
+        flood = f"{found['pictures']} pictures were drawn"
+        yield Row(f"studio, {name}: the last of 300 quick changes", found["lag"], " s", detail=flood)
+        yield Row(f"studio, {name}: a dragged point", found["drag"], " frames/s", least=30)
+
+
 def commands() -> Rows:
     """--help, table and stills."""
     still = ["still", "prml", "--beat", "update.posterior-2", "-o", "still.png"]
@@ -253,6 +273,7 @@ _ALL = (
     psnr,
     exports,
     deck,
+    studio,
     commands,
     growth,
     uhd,

@@ -130,7 +130,7 @@ export class Field {
     else {
       const text = stated?.text ?? (look.lines ? usual : "");
       if (input.value !== text) input.value = text;
-      Object.assign(input, { placeholder: look.empty ?? (usual || (spec.example && `e.g. ${spec.example}`)), readOnly: Boolean(stated?.locked) });
+      Object.assign(input, { placeholder: look.empty ?? (usual || (spec.example && !look.name ? `e.g. ${spec.example}` : "")), readOnly: Boolean(stated?.locked) });
     }
   }
 

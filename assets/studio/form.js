@@ -20,6 +20,7 @@ const FIRST = {
     "data.x": { name: "Column for x", options: columns },
     "data.t": { name: "Column for t", options: columns },
     "data.n": { name: "Observations" },
+    "data.order": { name: "Order" },
   },
   beat: {
     "captions.*": ofBeat({ name: "Caption", lines: 2, usual: () => state.beat?.caption ?? "", empty: "None" }),

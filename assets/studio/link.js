@@ -7,6 +7,7 @@ socket.binaryType = "arraybuffer";
 const early = [];
 let sent = 0;
 let offered = null;
+let showing = Promise.resolve();
 
 export const byId = (id) => document.getElementById(id);
 
@@ -56,16 +57,18 @@ export const isLatest = (heard) => heard === sent && !offered;
 
 socket.onopen = () => early.splice(0).forEach(post);
 socket.onclose = () => emit({ stopped: true });
-socket.onmessage = async ({ data }) => {
-  if (typeof data === "string") return emit(JSON.parse(data));
-  const bytes = new Uint8Array(data);
-  const end = bytes.indexOf(10);
-  try {
-    const image = await createImageBitmap(new Blob([bytes.subarray(end + 1)]));
-    emit({ picture: { ...JSON.parse(new TextDecoder().decode(bytes.subarray(0, end))), image } });
-    image.close();
-  } finally {
-    post({ do: "shown" });
-  }
+socket.onmessage = ({ data }) => {
+  if (typeof data === "string") emit(JSON.parse(data));
+  else showing = showing.then(() => show(new Uint8Array(data))).catch(reportError);
 };
+
+// The server draws the next picture while this one is decoded, and no more than that.
+async function show(bytes) {
+  post({ do: "shown" });
+  const end = bytes.indexOf(10);
+  const image = await createImageBitmap(new Blob([bytes.subarray(end + 1)]));
+  emit({ picture: { ...JSON.parse(new TextDecoder().decode(bytes.subarray(0, end))), image } });
+  image.close();
+}
+
 on("heard", (heard) => heard >= sent && flush());

@@ -134,4 +134,5 @@ byId("scrub").oninput = ({ target }) => seek(target.valueAsNumber);
 byId("play").onclick = () => play();
 byId("previous").onclick = () => step(-1);
 byId("next").onclick = () => step(1);
+on("outdated", (outdated) => (byId("beats").ariaBusy = outdated));
 on("view stopped", () => play(false));

@@ -11,7 +11,7 @@ from seqbayes.paint.raster.mask import Pixels
 from seqbayes.stage.camera import LectureCamera
 from seqbayes.stage.drawn import as_picture
 from seqbayes.stage.section_writer import SectionWriter
-from seqbayes.story.story import StoryBeat
+from seqbayes.story.story import StoryBeat, go_on_if_wanted
 from seqbayes.story.timeline import SWAP, Timeline
 from seqbayes.visuals.visual import Cast
 
@@ -60,6 +60,7 @@ class LectureRenderer(CairoRenderer):
             self.hold(scene, self.timeline.until(name, self._timed(self._beat)))
 
     def play(self, scene: Scene, *animations: Any, **options: Any) -> None:
+        go_on_if_wanted()
         compiled = scene.compile_animations(*animations, **options)
         if not compiled:
             raise ValueError("Called Scene.play with no animations")

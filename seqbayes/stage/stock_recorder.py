@@ -12,7 +12,7 @@ from seqbayes.paint.raster.mask import Pixels
 from seqbayes.stage.brief import Predecessor
 from seqbayes.stage.drawn import FrameCollector, as_picture
 from seqbayes.story.beat import Quality
-from seqbayes.story.story import StoryBeat
+from seqbayes.story.story import StoryBeat, go_on_if_wanted
 from seqbayes.story.timeline import Timeline
 from seqbayes.visuals.visual import Cast, marks
 
@@ -38,6 +38,7 @@ class StockRecorder(CairoRenderer):
         self._end_shown = self._open = False  # the latter until the beat in hand has had its last frames
 
     def play(self, scene: Scene, *animations: Any, **options: Any) -> None:
+        go_on_if_wanted()
         self._follow_sections()
         super().play(scene, *animations, **options)
         if not self.skip_animations:

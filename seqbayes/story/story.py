@@ -64,7 +64,7 @@ class ToldEnough(BaseException):
 
 
 class Abandoned(BaseException):
-    """Stops a whole film between two beats."""
+    """Stops a whole film between two plays."""
 
 
 @contextmanager
@@ -72,6 +72,11 @@ def abandoning(when: Callable[[], bool]) -> Iterator[None]:
     """Whatever is played inside ends there, and so does the block, as soon as that is true."""
     with _unwanted.set(when), suppress(Abandoned):
         yield
+
+
+def go_on_if_wanted() -> None:
+    if _unwanted.get()():
+        raise Abandoned
 
 
 @dataclass(eq=False)
@@ -92,8 +97,6 @@ class Story:
     def begin(self, beat: StoryBeat) -> None:
         if self.beats and f"{self.id}.{self.beats[-1].step}" == self.until:
             raise ToldEnough
-        if _unwanted.get()():
-            raise Abandoned
         beat.left_over, beat.starts_slide = self.left_over, beat.starts_slide or self.owes_stop
         self.left_over, self.owes_stop = (), False
         self.beats.append(beat)

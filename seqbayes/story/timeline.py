@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -166,10 +166,16 @@ class Timeline:
         return (Figure(shape=Flattened(tuple(marks(seen))), color=self.look.background),) if seen else ()
 
     def _typeset(self, index: int) -> Cast:
-        phrase = self.words(index)
-        own = [key for key in self.keys(self.story.beats[index]) if key in self.settings.captions]
-        with within(f'captions."{own[0]}"') if own else nullcontext():
-            return (_caption(self.look, phrase, self.layout),) if phrase.plain else ()
+        if index not in self._captions:
+            phrase = self.words(index)
+            own = [key for key in self.keys(self.story.beats[index]) if key in self.settings.captions]
+            with within(f'captions."{own[0]}"') if own else nullcontext():
+                self._captions[index] = (_caption(self.look, phrase, self.layout),) if phrase.plain else ()
+        return self._captions[index]
+
+    @cached_property
+    def _captions(self) -> dict[int, Cast]:
+        return {}
 
     def speed(self, beat: StoryBeat | None) -> float:
         hurried = beat and beat.repeats and beat.delivery and not beat.delivery.parts

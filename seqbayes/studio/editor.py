@@ -42,7 +42,7 @@ class Editor:
         document = Document.read(locate(source))
         self.lecture = Lecture.load(source, trust=trust).only(*scenes)
         self.path = free_name(Path.cwd(), "lecture.toml") if document.is_preset else document.path
-        self.folder, self.name = self.path.parent, self.lecture.name
+        self.folder = self.path.parent
         self.is_old = document.version == 1
         self._on_disk = self._asked_about = _contents(self.path)
         first = _revision(document.path, of_preset=document.is_preset)
@@ -50,6 +50,7 @@ class Editor:
         self._stamps: dict[Path, int | None] = {}  # of the files that it names, as they were when first named
         self._take(first)
         self.change(first.draft.everywhere(relative_to(self.folder, checked(changes))))
+        self._safe = self.draft  # what can be had again without the studio
 
     @property
     def draft(self) -> Draft:
@@ -66,9 +67,9 @@ class Editor:
 
     @property
     def unsaved(self) -> Layer:
-        """What differs from the file. None stands for a setting that has been taken out."""
+        """What the pages have changed since. None stands for a setting that has been taken out."""
         changes: Layer = {}
-        layers = zip((self._saved.top, *self._saved.scenes), (self.draft.top, *self.draft.scenes), strict=False)
+        layers = zip((self._safe.top, *self._safe.scenes), (self.draft.top, *self.draft.scenes), strict=False)
         for number, (old, new) in enumerate(layers):
             place = f"scene {number}: " * bool(number)
             changes |= {place + key: new.get(key) for key in old | new if old.get(key) != new.get(key)}
@@ -102,14 +103,16 @@ class Editor:
             raise Conflict(f"{path.name} has changed on disk since it was opened here.")
         data = text.encode("utf-8-sig" if (found or b"").startswith("\ufeff".encode()) else "utf-8")
         write_whole(Path(os.path.realpath(path)), data)
-        self.path, self.name, self._on_disk, self._saved, self.is_old = path, path.stem, data, self.draft, False
+        self.path, self.is_old = path, False
+        self._in_step(data)
         self.now = self.now._replace(draft=replace(self.draft, of_preset=False), gesture="")
 
     def load(self) -> None:
         """Take the file as it now is. That can be undone."""
         found, version = _contents(self.path), Document.read(self.path).version
         self._advance(_revision(self.path))
-        self._on_disk, self._saved, self.is_old = found, self.draft, version == 1
+        self.is_old = version == 1
+        self._in_step(found)
 
     def look_again(self) -> None:
         """Follow what has been saved elsewhere: the files that the lecture names, and its own unless it is changed."""
@@ -121,6 +124,9 @@ class Editor:
             self.load()
         if (stamps := {file: _modified(file) for file in self._stamps}) != self._stamps:
             self.lecture, self._stamps = self.lecture_of(self.draft, reread=True), stamps
+
+    def _in_step(self, on_disk: bytes | None) -> None:
+        self._on_disk, self._saved, self._safe = on_disk, self.draft, self.draft
 
     def _advance(self, revision: Revision) -> None:
         before = self.now

@@ -134,8 +134,10 @@ def _has_twin(scene: SceneEntry, all: Sequence[SceneEntry]) -> bool:
 
 
 def left_out(before: Draft, after: Draft, key: str) -> Iterator[str]:
-    """The other settings that a change has taken with it."""
-    for old, new in zip((before.top, *before.scenes), (after.top, *after.scenes), strict=True):
+    """The other settings that a change has taken with it. What a preset's scenes state was never the lecturer's."""
+    for old, new in zip(
+        (before.top, *(() if before.of_preset else before.scenes)), (after.top, *after.scenes), strict=False
+    ):
         yield from (other for other in old if other not in new and other != key)
 
 

@@ -217,6 +217,8 @@ class Live:
         self._past = [*self._past[1 - _MOST_UNDONE :], (problem.x, problem.t)]
 
     def _reframe(self) -> None:
+        if not self._dragging and (turned := self.picture.turned_to(self.experiment)) is not self.picture:
+            self.picture, self._axes, self._zoom = turned, turned.axes_for(self.experiment), None
         if (axes := self.picture.axes_for(self.experiment, self._axes, closer=not self._dragging)) is not self._axes:
             self._zoom, self._axes = _Motion.of(self._zoomed(), ZOOMING), axes
 

@@ -12,7 +12,7 @@ from seqbayes.paint.shapes import Plate
 from seqbayes.studio.experiment import Experiment
 from seqbayes.visuals.bayes_rule import bayes_rule
 from seqbayes.visuals.data_space import DataSpace
-from seqbayes.visuals.framing import extent, in_view, needs_reframing, view_of
+from seqbayes.visuals.framing import extent, information, most_informed, needs_reframing, view_of
 from seqbayes.visuals.group import Figure
 from seqbayes.visuals.layout import Layout
 from seqbayes.visuals.margins import Margins
@@ -43,44 +43,55 @@ class Moment(NamedTuple):
 class LivePicture:
     """Data space keeps the lecture's axes, whatever becomes of its observations and constants."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, shown: tuple[int, ...] | None = None) -> None:
         self.layout = layout = replace(Layout.of(problem.settings.view), captioned=False)
         self._plotter, (left, self._right) = Plotter(problem), layout.side_by_side()
         plotter, self._square = self._plotter, left._replace(bottom=left.top + min(left.width, left.height))
+        plotter.shown = self.shown = shown or plotter.shown
         upper, lower = layout.over_bars(left)
         self._bars = plotter.weight_bars(lower, [problem.n]) if problem.prior.size > 2 else None
         self._weights = plotter.weight_space(upper if self._bars else self._square)
-        self.data_axes, self.shown = plotter.from_the_start(self._right), plotter.shown
+        self.data_axes = plotter.from_the_start(self._right)
         self._data = replace(plotter.data_space(self._right), panel=self.data_axes)
+
+    def turned_to(self, experiment: Experiment) -> LivePicture:
+        """Of many weights, to the two that the chosen observation informs most, if these show too little of it."""
+        before, after = experiment.before, experiment.after
+        if not self._bars or experiment.chosen is None or experiment.problem.settings.view.weights:
+            return self
+        best = most_informed(before, after)
+        if information(before, after, best) <= 2 * information(before, after, self.shown):
+            return self
+        return LivePicture(self._plotter.problem, best)
 
     def weight_name(self, index: int) -> str:
         return self._plotter.weight_name(index).plain
 
     def axes_for(self, experiment: Experiment, now: Panel | None = None, *, closer: bool = True) -> Panel:
         """Of weight space. Those of `now` stay while they show the step and, if it may come `closer`, fit it."""
-        before, after, shown, box = experiment.before, experiment.after, self.shown, self._weights.panel.box
-        must = [extent(before, shown, 1.2), extent(after, shown, 1.2)]
-        if (band := experiment.band(shown)) and len(band.normals) and not self._bars:
-            edges = band.crest(after.mean) + np.outer((-1.2, 1.2), np.linalg.pinv(band.normals))
-            must.append(np.clip(edges, *extent(before, shown, 9)))
-        shadow, points = self._shadow(experiment), np.vstack(must)
+        before, shadow, needed = experiment.before, self._shadow(experiment), self._needed(experiment)
+        if now and experiment.problem.settings.view.weight_range:
+            return now
         if self._shares_axes(shadow):  # the ruler needs them centred, and on one scale
-            least = shadow.framed(before, 0).x.span / 2
-            points = np.vstack([points, before.mean + 0.85 * least * np.array([[-1], [1]])])
-            better = shadow.around(
-                before.mean, np.full(2, max(_SLACK * np.abs(points - before.mean).max(), 1.15 * least))
-            )
-            if now and not (
-                np.isclose(now.x.span, now.y.span)
-                and np.abs(view_of(now, 2).mean(axis=0) - before.mean).max() < 0.15 * now.x.span
-            ):
-                return better
+            half = shadow.framed(before, 0).x.span / 2
+            needed = np.vstack([needed, before.mean + 0.85 * half * np.array([[-1], [1]])])
+            half = max(_SLACK * np.abs(needed - before.mean).max(), 1.15 * half)
+            better = shadow.around(before.mean, np.full(2, half))
+            now = now if now and _is_centred(now, before.mean) else None
         else:
-            middle = (points.min(axis=0) + points.max(axis=0)) / 2
-            needed = [middle + _SLACK * (points - middle), extent(before, shown, 2.6)]
-            better = self._plotter.weight_space(box, needed=needed).panel
-        fixed = experiment.problem.settings.view.weight_range
-        return better if not now or (not fixed and needs_reframing(now, better, points, 0.35 * closer)) else now
+            middle = (needed.min(axis=0) + needed.max(axis=0)) / 2
+            room = [middle + _SLACK * (needed - middle), extent(before, self.shown, 2.6)]
+            better = self._plotter.weight_space(self._weights.panel.box, needed=room).panel
+        return now if now and not needs_reframing(now, better, needed, 0.35 * closer) else better
+
+    def _needed(self, experiment: Experiment) -> Array:
+        """Points of the two ellipses and, unless hidden weights widen it, of the band."""
+        before, after, band = experiment.before, experiment.after, experiment.band(self.shown)
+        points = [extent(before, self.shown, 1.2), extent(after, self.shown, 1.2)]
+        if band and len(band.normals) and not self._bars:
+            edges = band.crest(after.mean) + np.outer((-1.2, 1.2), np.linalg.pinv(band.normals))
+            points.append(np.clip(edges, *extent(before, self.shown, 9)))
+        return np.vstack(points)
 
     def cast(self, moment: Moment) -> Cast:
         experiment, u, look = moment.experiment, moment.arrival, self._plotter.look
@@ -170,11 +181,12 @@ class LivePicture:
         return not (shadow.heights or self._plotter.problem.settings.view.weight_range)
 
     def _own_axes(self, shadow: ShadowPlot, before: Belief) -> Panel:
-        axes = shadow.framed(before, self.data_axes.grid[::6])
-        centre, view = shadow.in_plane(before.mean), view_of(axes, 2)
-        if in_view(axes, moved := centre + 1.5 * (shadow.in_plane(shadow.belief.mean) - centre)):
-            return axes
-        return shadow.around(centre, (view[1] - centre) * np.abs((moved - centre) / (view[1] - centre)).max())
+        """With room for the ruler beside both ellipses."""
+        low, high = view_of(shadow.framed(before, self.data_axes.grid[::6]), 2)
+        centre, after = (low + high) / 2, shadow.belief
+        reach = np.abs(shadow.in_plane(after.mean) - centre) + np.linalg.norm(shadow.projection @ after.factor, axis=1)
+        half = np.maximum(high - centre, 2 * reach)
+        return shadow.around(centre, half if shadow.heights else np.full(2, half.max()))
 
     def _probed(self, weights: Array, axes: Panel) -> Visual:
         words, area = Phrase.literal(""), self.layout.header
@@ -182,3 +194,8 @@ class LivePicture:
             name = self._plotter.words.symbols["weight"].indexed(index)
             words += Phrase.literal(",   " * bool(words.plain)) + name + " = " + decimals(value, axis.span, 3)
         return label(self._plotter.look, words, area.middle, 108, 44.0, role="highlight", room=area.width)
+
+
+def _is_centred(axes: Panel, point: Array) -> bool:
+    off_centre = np.abs(view_of(axes, 2).mean(axis=0) - point).max()
+    return bool(np.isclose(axes.x.span / axes.y.span, 1) and off_centre < 0.15 * axes.x.span)

@@ -27,7 +27,7 @@ class Preview:
         self._whole: set[str] = set()
 
     def play_all(self, unless: Callable[[], bool]) -> None:
-        """`unless` is asked between beats. A silent lecture is played with its scripts, though with no voice."""
+        """`unless` is asked between plays. A silent lecture is played with its scripts, though with no voice."""
         with abandoning(unless):
             if narrates(self.lecture):
                 self.film = planned(self.lecture, self._quality, None, timed=False)

@@ -1,5 +1,6 @@
 """The draft's pictures or, while it has a fault, those of the last draft that had none."""
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -41,6 +42,7 @@ class Previews:
         if preview := self.good:
             with _watching(preview):
                 preview.first_beat()
+        gc.freeze()  # or every so often a picture would wait while all of Manim is searched for garbage
 
     def follow(self, lecture: Lecture) -> bool:
         """Whether it is a new one. The last to be played through stays too, as a fault may show late."""

@@ -4,6 +4,7 @@ import mimetypes
 import os
 import signal
 import socket
+import sys
 import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
@@ -24,8 +25,10 @@ _LONGEST_MESSAGE = 1_000_000
 def serve(editor: Editor, quality: str, port: int, *, announce: Callable[[str], None], browse: bool) -> None:
     """Until Ctrl-C. The studio has the main thread, so that this interrupts even a lecturer's own scene."""
     studio = Studio(editor, quality)
+    sys.setswitchinterval(0.0005)  # or each message would wait for the thread that paints
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
     with _listening(port) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         guard = Guard(application(studio), listener.getsockname()[1])
         server = uvicorn.Server(
             uvicorn.Config(

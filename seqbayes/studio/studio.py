@@ -15,6 +15,7 @@ from seqbayes.errors import LectureError, described
 from seqbayes.export.publish import FORMATS
 from seqbayes.lecture.data.columns import WHICH_COLUMNS
 from seqbayes.lecture.messages import listing
+from seqbayes.lecture.problem import Problem
 from seqbayes.lecture.settings.draft import Draft
 from seqbayes.lecture.settings.entries import SceneEntry
 from seqbayes.lecture.settings.kinds import MAX_FILE_BYTES
@@ -171,9 +172,9 @@ class Studio:
             raise LectureError("A render is running already.")
         self._require_good("Not rendered")
         editor = self._editor
-        self._output = Path("out", editor.name).absolute()
-        order = editor.lecture_of(editor.draft, reread=True), self._output, formats, quality
-        self._rendering = Rendering(order, partial(self.post, lambda: None))
+        lecture = editor.lecture_of(editor.draft, reread=True)
+        self._output = Path("out", lecture.name).absolute()
+        self._rendering = Rendering((lecture, self._output, formats, quality), partial(self.post, lambda: None))
 
     def _require_good(self, otherwise: str) -> None:
         self._follow()
@@ -204,7 +205,10 @@ class Studio:
         return float("inf")
 
     def _entry(self, tab: Tab) -> SceneEntry:
-        return self._editor.entries[min(max(tab.scene, 0), len(self._editor.entries) - 1)]
+        return tab.among(self._editor.entries)
+
+    def _problem(self, tab: Tab) -> Problem | None:
+        return tab.among(good.lecture.scenes)[1] if (good := self._previews.good) else None
 
     def _live_view(self) -> Live:
         if not (good := self._previews.good):
@@ -225,14 +229,15 @@ class Studio:
 
     def _state(self, tab: Tab) -> dict[str, object]:
         editor, good, fault = self._editor, self._previews.good, self._previews.latest.fault
-        problems = [problem for _, problem in good.lecture.scenes] if good else []
-        remarks = [*(text for problem in problems for text in problem.messages), *self._previews.messages]
+        problem = self._problem(tab)
+        remarks = [*(problem.messages if problem else ()), *self._previews.messages]
         state: dict[str, object] = {
             "heard": tab.heard,
             "file": editor.state,
             "colors": good and good.lecture.problem.colors,
             "aspect": good and good.frame.width / good.frame.height,
             "outline": self._previews.outline,
+            "outdated": self._previews.unfinished,
             "form": self._form(tab),
             "fault": fault and self._fault(fault),
             "remarks": [*dict.fromkeys(map(self._brief, [_OLD] * editor.is_old + remarks))],
@@ -245,7 +250,7 @@ class Studio:
         if entry.number not in self._forms:
             self._forms[entry.number] = {
                 "values": form.values(editor.draft, entry.number),
-                "in_use": {} if self._previews.latest.fault else form.in_use(editor.lecture.problem_of(entry)),
+                "in_use": form.in_use(problem) if (problem := self._problem(tab)) else {},
                 "columns": form.columns(editor.draft.in_force(entry.number), editor.folder),
             }
         return self._forms[entry.number] | {"files": self._files}

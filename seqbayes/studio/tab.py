@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from io import BytesIO
 
@@ -38,6 +38,9 @@ class Tab:
         if self.view == "hidden" or not (self.ready and (self.stale or self._rough)):
             return float("inf")
         return max(self._sent + (_FRAME if self.stale else _SETTLED) - time.monotonic(), 0)
+
+    def among[T](self, scenes: Sequence[T]) -> T:
+        return scenes[min(max(self.scene, 0), len(scenes) - 1)]
 
     def look_at(self, view: str, height: int, best: Quality) -> None:
         """Pictures have the screen's own pixels, but no more than the film, and none beyond 1080p."""

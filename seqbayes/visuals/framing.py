@@ -1,6 +1,7 @@
 """Which weights to show, and over what ranges."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -20,14 +21,18 @@ def shown_weights(problem: Problem) -> tuple[int, ...]:
     size = problem.prior.size
     if size <= 2 or problem.settings.view.weights:
         return problem.settings.view.weights or tuple(range(size))
-    prior, after = problem.prior, problem.history[min(max(problem.settings.pacing.slow, 1), problem.n)]
-    candidates = sorted(np.argsort(np.round(after.sd / prior.sd, 9), kind="stable")[:_CANDIDATES].tolist())
+    return most_informed(problem.prior, problem.history[min(max(problem.settings.pacing.slow, 1), problem.n)])
 
-    def information(pair: tuple[int, ...]) -> float:
-        return round(float(np.log(np.diag(after.marginal(pair).root) / np.diag(prior.marginal(pair).root)).sum()), 9)
 
+def most_informed(before: Belief, after: Belief) -> tuple[int, ...]:
+    candidates = sorted(np.argsort(np.round(after.sd / before.sd, 9), kind="stable")[:_CANDIDATES].tolist())
     pairs: Iterable[tuple[int, ...]] = combinations(candidates, 2)
-    return max(pairs, key=information)
+    return max(pairs, key=partial(information, before, after))
+
+
+def information(before: Belief, after: Belief, shown: Sequence[int]) -> float:
+    """The logarithm of the factor by which these weights' ellipse shrinks."""
+    return round(float(np.log(np.diag(after.marginal(shown).root) / np.diag(before.marginal(shown).root)).sum()), 9)
 
 
 def extent(belief: Belief, shown: Sequence[int], sds: float) -> Array:
