@@ -15,12 +15,10 @@ from typing import Any
 # Each resolves when a picture has been drawn that answers everything the page has asked for.
 _HELPERS = """
 window.drawn = [];
-const draw = CanvasRenderingContext2D.prototype.drawImage;
-CanvasRenderingContext2D.prototype.drawImage = function (...given) {
-    draw.apply(this, given);
-    drawn.push(performance.now());
-    queueMicrotask(() => this.canvas.dataset.shows === "latest" && window.answered?.());
-};
+addEventListener("DOMContentLoaded", async () => {
+    const { on, isLatest } = await import(new URL("page/link.js", location));
+    on("picture", ({ heard }) => drawn.push(performance.now()) && isLatest(heard) && window.answered?.());
+});
 window.timed = (act) => new Promise((resolve) => {
     const start = performance.now();
     window.answered = () => resolve((performance.now() - start) / 1000);
@@ -73,7 +71,7 @@ def _opened(arguments: list[str]) -> Iterator[tuple[Any, float]]:
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as studio:
             try:
                 page.goto(studio.stdout.readline())
-                page.evaluate("drawn.length || timed(() => {})")
+                page.evaluate("canvas.hidden && timed(() => {})")
                 yield page, time.perf_counter() - started
             finally:
                 studio.send_signal(signal.SIGINT)

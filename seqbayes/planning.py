@@ -102,7 +102,7 @@ def has_own_code(lecture: Lecture) -> bool:
 
 
 def narrates(lecture: Lecture) -> bool:
-    return any(problem.settings.narrate for _, problem in lecture.scenes)
+    return any(lecture.settings_of(entry).get("narrate") for entry in lecture.entries)
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from functools import lru_cache
 from seqbayes_core.belief import Belief
 from seqbayes_core.linalg import Array, frozen
 
-_STRIDE = 128
+_SHORT, _LONG = 128, 2048  # observations between two checkpoints; only those of the long stride are kept for good
 
 
 class History:
@@ -26,13 +26,14 @@ class History:
         return _remembered(self, range(len(self))[n])
 
     def _work_out(self, n: int) -> Belief:
-        while len(self._checkpoints) <= n // _STRIDE:
-            start = (len(self._checkpoints) - 1) * _STRIDE
-            self._checkpoints.append(self._advance(start, start + _STRIDE))
-        return self._advance(n - n % _STRIDE, n)
+        while len(self._checkpoints) <= n // _LONG:
+            start = (len(self._checkpoints) - 1) * _LONG
+            self._checkpoints.append(self._advance(self._checkpoints[-1], start, start + _LONG))
+        if n % _SHORT:
+            return self._advance(self[n - n % _SHORT], n - n % _SHORT, n)
+        return self._advance(self._checkpoints[n // _LONG], n - n % _LONG, n)
 
-    def _advance(self, start: int, stop: int) -> Belief:
-        belief = self._checkpoints[start // _STRIDE]
+    def _advance(self, belief: Belief, start: int, stop: int) -> Belief:
         return belief if start == stop else belief.update(self.phi[start:stop], self.t[start:stop], self.beta)
 
 

@@ -2,6 +2,9 @@
 
 import os
 import shutil
+import socket
+import subprocess
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -30,6 +33,22 @@ def browser():
     assert program, "these tests need chromium on the PATH"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    from marionette_driver.marionette import Marionette
+
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    assert program, "these tests need Firefox on the PATH"
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    folder = str(tmp_path_factory.mktemp("firefox"))
+    driver = Marionette(bin=program, port=port, headless=True, workspace=folder, gecko_log=os.devnull)
+    driver.start_session({"timeouts": {"script": 90_000}})
+    yield driver
+    driver.quit()
+    driver.cleanup()
 
 
 @pytest.fixture
@@ -83,6 +102,25 @@ def cli(desk, capsys):
         return out + errors if status else out
 
     return cli
+
+
+@pytest.fixture
+def studio(desk):
+    """Starts `seqbayes studio` in the working folder. The process has its `address`."""
+    from running import started
+
+    with ExitStack() as running:
+
+        def studio(*arguments, **options):
+            options = {"stdout": subprocess.PIPE, "text": True} | options
+            process = running.enter_context(started("studio", *arguments, **options))
+            process.address = process.stdout.readline().strip()
+            assert process.address, Path("stderr.txt").read_text()
+            return process
+
+        yield lambda *arguments, browse=False, **options: studio(
+            *arguments, *["--no-browser"] * (not browse), **options
+        )
 
 
 @pytest.fixture

@@ -2,9 +2,6 @@
 
 import base64
 import io
-import os
-import shutil
-import socket
 from functools import partial
 
 import numpy as np
@@ -12,7 +9,6 @@ import pytest
 from decks import BAND, CLAIM, DONE, POINT, PRIOR, QUICK, RUNS, SLOW, VIDEO, block_at, reaches, reduced, seen, shows
 from fake_film import HOSTILE, LOOP, NASTY, FakeFilm
 from marionette_driver.keys import Keys
-from marionette_driver.marionette import Marionette
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -41,20 +37,6 @@ class Firefox:
 
     def picture(self):
         return reduced(self.driver.screenshot(self.driver.find_element("id", "picture"), format="binary"))
-
-
-@pytest.fixture(scope="module")
-def firefox(tmp_path_factory):
-    program = shutil.which("firefox-esr") or shutil.which("firefox")
-    assert program, "these tests need Firefox on the PATH"
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    folder = str(tmp_path_factory.mktemp("firefox"))
-    driver = Marionette(bin=program, port=port, headless=True, workspace=folder, gecko_log=os.devnull)
-    driver.start_session({"timeouts": {"script": 90_000}})
-    yield driver
-    driver.quit()
-    driver.cleanup()
 
 
 @pytest.fixture(params=["chromium", "firefox"])

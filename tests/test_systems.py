@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from running import COMMAND, QUICK, frames, run
 
-from seqbayes.video import pool
+from seqbayes import children
 
 
 @pytest.fixture
@@ -103,4 +103,4 @@ def test_a_worker_leaves_standard_input_free_while_numpy_loads(tmp_path):
 def test_on_windows_workers_get_a_process_group_of_their_own(monkeypatch):
     monkeypatch.setattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0x200, raising=False)
     monkeypatch.setattr(subprocess, "Popen", lambda *_, **options: options)
-    assert pool._start()["creationflags"] == 0x200
+    assert children.start("seqbayes.video.worker", {})["creationflags"] == 0x200

@@ -49,10 +49,11 @@ export function send(message) {
 export function offer(kind, message) {
   if (offered?.kind !== kind) flush();
   offered = { kind, message };
+  emit({ asking: true });
   if ((state.heard ?? 0) >= sent) flush();
 }
 
-// Whether a picture was drawn after all that has been asked for.
+// Whether the server, having heard so many messages, knows of all that has been asked for.
 export const isLatest = (heard) => heard === sent && !offered;
 
 socket.onopen = () => early.splice(0).forEach(post);

@@ -33,14 +33,16 @@ export function toggleFullScreen() {
   else document.documentElement.requestFullscreen().catch(() => tell("This browser does not allow full screen.", true));
 }
 
-on("picture", ({ image, view, heard, exact }) => {
+on("picture", ({ image, view }) => {
   if (view !== state.view) return;
   if (canvas.width !== image.width || canvas.height !== image.height) {
     Object.assign(canvas, { width: image.width, height: image.height });
   }
   pen.drawImage(image, 0, 0);
-  canvas.dataset.shows = exact ? "exact" : isLatest(heard) ? "latest" : "earlier";
+  canvas.hidden = false;
 });
+
+on("picture asking heard final", () => (canvas.ariaBusy = !isLatest(state.heard) || state.final !== (state.picture?.number ?? 0)));
 
 on("aspect", (aspect) => aspect && byId("screen").style.setProperty("--aspect", aspect));
 

@@ -127,6 +127,10 @@ class Lecture:
         """Each scene's name and problem, in playing order."""
         return tuple((entry.source, self.problem_of(entry)) for entry in self.entries)
 
+    def settings_of(self, entry: SceneEntry) -> Layer:
+        """What is stated for a scene. That is known without building its problem."""
+        return layers.overlay(self._stated(entry.settings), self._asked)
+
     def problem_of(self, entry: SceneEntry) -> Problem:
         rivals = RIVALS_OF_SCENE.get(entry.source)
         if not (entry.settings or rivals):

@@ -16,6 +16,7 @@ from seqbayes.latex.pieces import plain
 from seqbayes.lecture.lecture import Lecture
 from seqbayes.lecture.messages import within
 from seqbayes.lecture.settings.entries import SceneEntry, SceneOptions, read_options
+from seqbayes.lecture.settings.keys import nest
 from seqbayes.paint.geometry import FRAME, Box
 from seqbayes.paint.raster.mask import Pixels
 from seqbayes.paint.shapes import Plate
@@ -80,7 +81,7 @@ def write_film(
         with lecture.citing(entry), _loaded(entry) as scene:
             brief = brief_for(scene, getattr(scene, "lecture", None) or lecture, entry)
             brief = replace(brief, id=_free_id(brief.name, seen), previous=previous, until=only, speaker=speaker)
-            if Layout.of(brief.problem.settings.view).frame != frame:
+            if brief.lecture is not lecture and Layout.of(brief.problem.settings.view).frame != frame:
                 raise LectureError(f"{brief.name}: its lecture has another view.aspect than the film.")
             ending: Callable[[], Cast | Pixels] | None = cache(partial(_played_again, entry, brief, quality))
             if only is None or only.partition(".")[0] == brief.id:
@@ -125,7 +126,8 @@ def write_film(
 
 def _skips_all(scene: type[Scene], brief: Brief, quality: Quality) -> bool:
     """Of a scene that is not wanted. If the lecturer skips all of it, the next one follows the one before."""
-    keys = (key for key, edit in brief.problem.settings.beats.items() if edit.skip)
+    edits = nest(brief.lecture.settings_of(brief.entry)).get("beats", {})
+    keys = (key for key, edit in edits.items() if edit.get("skip"))
     if not any(key.startswith(brief.name) or "*" in key.partition(".")[0] for key in keys):
         return False
     guarded = brief.entry.file is not None

@@ -1,7 +1,7 @@
 """The live view: what the pointer and the keys do to an experiment, and how its picture moves meanwhile."""
 
-import time
 from dataclasses import replace
+from time import monotonic
 from typing import NamedTuple
 
 import numpy as np
@@ -30,11 +30,11 @@ class _Motion[T](NamedTuple):
 
     @classmethod
     def of(cls, start: T, seconds: float) -> _Motion[T]:
-        return cls(start, time.monotonic(), seconds)
+        return cls(start, monotonic(), seconds)
 
     @property
     def share(self) -> float:
-        return min((time.monotonic() - self.began) / self.seconds, 1.0)
+        return min((monotonic() - self.began) / self.seconds, 1.0)
 
 
 class Live:

@@ -21,6 +21,7 @@ class Preview:
         self.lecture, self._quality = lecture, quality
         self.fault: str | None = None  # why it has no pictures, once that has been found
         self.film: Film | None = None  # once all of it has been played
+        self.outline: list[dict[str, object]] = []
         self._beats: dict[str, Beat | None] = {}  # None for one that is skipped
         self._alone: dict[str, Beat] = {}  # played with no other scene before them
         self._begun: set[str] = set()
@@ -34,6 +35,7 @@ class Preview:
             else:
                 self.film = played(self.lecture.vary({"narrate": True}), self._quality)
             self._note(self.film, self.film.beats)
+            self.outline = _outline(self.film)
 
     def first_beat(self) -> str:
         if not self.film and not (entry := self.lecture.entries[0]).file:
@@ -77,7 +79,7 @@ class Preview:
         self._beats |= dict.fromkeys(skipped) | {beat.id: beat for beat in beats}
 
 
-def outline(film: Film) -> list[dict[str, object]]:
+def _outline(film: Film) -> list[dict[str, object]]:
     """Its scenes, each with its beats. One that is skipped has only its id."""
     beats = {beat.id: beat for beat in film.beats}
 

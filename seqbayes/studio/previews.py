@@ -8,9 +8,9 @@ from PIL.Image import Image
 
 from seqbayes.errors import described
 from seqbayes.lecture.lecture import Lecture
+from seqbayes.lecture.problem import Problem
 from seqbayes.story.beat import Quality
-from seqbayes.story.film import Film
-from seqbayes.studio.preview import Preview, outline
+from seqbayes.studio.preview import Preview
 from seqbayes.studio.tab import Tab
 
 
@@ -18,8 +18,6 @@ class Previews:
     def __init__(self, quality: Quality) -> None:
         self._quality = quality
         self._all: list[Preview] = []
-        self._outlined: Film | None = None
-        self.outline: list[dict[str, object]] = []  # of the latest that has been played through
 
     @property
     def latest(self) -> Preview:
@@ -34,8 +32,16 @@ class Previews:
         return bool(self.good and not self.good.film)
 
     @property
-    def messages(self) -> tuple[str, ...]:
-        return self._outlined.messages if self._outlined else ()
+    def proven(self) -> Preview | None:
+        """The latest that has been played through."""
+        return next((preview for preview in reversed(self._all) if preview.film and not preview.fault), None)
+
+    def problem(self, tab: Tab) -> Problem | None:
+        """Of the scene that a tab shows."""
+        while preview := self.good:
+            with _watching(preview):
+                return preview.lecture.problem_of(tab.among(preview.lecture.entries))
+        return None
 
     def warm_up(self) -> None:
         """While the browser starts."""
@@ -48,23 +54,20 @@ class Previews:
         """Whether it is a new one. The last to be played through stays too, as a fault may show late."""
         if self._all and self.latest.lecture is lecture:
             return False
-        proven = [preview for preview in self._all if preview.film and not preview.fault][-1:]
-        self._all = [*dict.fromkeys(filter(None, [*proven, self.good])), Preview(lecture, self._quality)]
+        self._all = [*dict.fromkeys(filter(None, [self.proven, self.good])), Preview(lecture, self._quality)]
         with _watching(self.latest):
-            _ = lecture.problem, lecture.scenes
+            _ = lecture.problem
         return True
 
-    def finish(self, unless: Callable[[], bool] = lambda: False) -> None:
+    def finish(self, unless: Callable[[], bool]) -> None:
         """Play the best one through, `unless` there is other work."""
         if (preview := self.good) and not preview.film:
             with _watching(preview):
                 preview.play_all(unless)
-        if (preview := self.good) and preview.film and preview.film is not self._outlined:
-            self._outlined, self.outline = preview.film, outline(preview.film)
 
     def picture(self, tab: Tab) -> Image | None:
         """A beat that a change has done away with gives its place to the one before."""
-        order = self._outlined.told if self._outlined else ()
+        order = self.proven.film.told if self.proven and self.proven.film else ()
         earlier = order[order.index(tab.beat) :: -1] if tab.beat in order else (tab.beat,)
         while preview := self.good:
             with _watching(preview):

@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
+from threading import Event
 
 from PIL.Image import Image
 
@@ -15,7 +16,6 @@ from seqbayes.errors import LectureError, described
 from seqbayes.export.publish import FORMATS
 from seqbayes.lecture.data.columns import WHICH_COLUMNS
 from seqbayes.lecture.messages import listing
-from seqbayes.lecture.problem import Problem
 from seqbayes.lecture.settings.draft import Draft
 from seqbayes.lecture.settings.entries import SceneEntry
 from seqbayes.lecture.settings.kinds import MAX_FILE_BYTES
@@ -40,6 +40,7 @@ class Studio:
     def __init__(self, editor: Editor, quality: str) -> None:
         self._editor, self._quality, self._previews = editor, quality, Previews(QUALITIES[quality])
         self._inbox: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._wanted = Event()  # by a page, since the inbox was last emptied
         self._tabs: list[Tab] = []
         self._live: Live | None = None
         self._rendering: Rendering | None = None
@@ -48,12 +49,13 @@ class Studio:
         self._forms: dict[int | None, dict[str, object]] = {}
         self._heard = 0.0
         self._follow()
-        if (fault := self._previews.latest.fault) and not self._awaits_columns():
-            raise LectureError(fault)
+        if not self._awaits_columns():
+            _ = editor.lecture.problem, editor.lecture.scenes  # bad input is refused now, as by any command
 
     def post(self, task: Callable[[], None]) -> None:
         """From any thread."""
         self._inbox.put(task)
+        self._wanted.set()
 
     def work(self) -> None:
         self._previews.warm_up()
@@ -61,6 +63,7 @@ class Studio:
             wait = min([tab.due_in for tab in self._tabs] + [self._idle_in, 0.5])  # Windows cannot interrupt a wait
             with suppress(Empty):
                 self._inbox.get(timeout=wait)()
+                self._wanted.clear()
                 for _ in range(self._inbox.qsize()):
                     self._inbox.get()()
             self._follow()
@@ -70,7 +73,7 @@ class Studio:
                     tab.stale |= bool(tab.view == "live" and self._live and self._live.moving)
                 tab.update(self._state(tab))
             if not self._idle_in:
-                self._finish(lambda: not self._inbox.empty())
+                self._finish(self._wanted.is_set)
 
     def end(self) -> None:
         if self._rendering:
@@ -174,7 +177,7 @@ class Studio:
         editor = self._editor
         lecture = editor.lecture_of(editor.draft, reread=True)
         self._output = Path("out", lecture.name).absolute()
-        self._rendering = Rendering((lecture, self._output, formats, quality), partial(self.post, lambda: None))
+        self._rendering = Rendering((lecture, self._output, formats, quality), self._wake)
 
     def _require_good(self, otherwise: str) -> None:
         self._follow()
@@ -192,7 +195,11 @@ class Studio:
         self._previews.finish(unless)
         if self._previews.good is not before:
             self._touch("prepare", "live")
-        self.post(lambda: None)
+        self._wake()
+
+    def _wake(self) -> None:
+        """So that the pages hear of what has happened meanwhile."""
+        self._inbox.put(lambda: None)
 
     def _touch(self, *views: str) -> None:
         for tab in self._tabs:
@@ -206,9 +213,6 @@ class Studio:
 
     def _entry(self, tab: Tab) -> SceneEntry:
         return tab.among(self._editor.entries)
-
-    def _problem(self, tab: Tab) -> Problem | None:
-        return tab.among(good.lecture.scenes)[1] if (good := self._previews.good) else None
 
     def _live_view(self) -> Live:
         if not (good := self._previews.good):
@@ -228,15 +232,16 @@ class Studio:
             return None
 
     def _state(self, tab: Tab) -> dict[str, object]:
+        problem, proven = self._previews.problem(tab), self._previews.proven
         editor, good, fault = self._editor, self._previews.good, self._previews.latest.fault
-        problem = self._problem(tab)
-        remarks = [*(problem.messages if problem else ()), *self._previews.messages]
+        remarks = [*(problem.messages if problem else ()), *(proven.film.messages if proven and proven.film else ())]
         state: dict[str, object] = {
             "heard": tab.heard,
+            "final": tab.final_picture,
             "file": editor.state,
             "colors": good and good.lecture.problem.colors,
             "aspect": good and good.frame.width / good.frame.height,
-            "outline": self._previews.outline,
+            "outline": proven.outline if proven else [],
             "outdated": self._previews.unfinished,
             "form": self._form(tab),
             "fault": fault and self._fault(fault),
@@ -250,7 +255,7 @@ class Studio:
         if entry.number not in self._forms:
             self._forms[entry.number] = {
                 "values": form.values(editor.draft, entry.number),
-                "in_use": form.in_use(problem) if (problem := self._problem(tab)) else {},
+                "in_use": form.in_use(problem) if (problem := self._previews.problem(tab)) else {},
                 "columns": form.columns(editor.draft.in_force(entry.number), editor.folder),
             }
         return self._forms[entry.number] | {"files": self._files}

@@ -30,7 +30,7 @@ class Tab:
         self._known: dict[str, object] = {}
         self._canvas: Canvas | None = None
         self._rough: Image | None = None
-        self._sent = 0.0
+        self._sent, self._pictures = 0.0, 0
 
     @property
     def due_in(self) -> float:
@@ -38,6 +38,11 @@ class Tab:
         if self.view == "hidden" or not (self.ready and (self.stale or self._rough)):
             return float("inf")
         return max(self._sent + (_FRAME if self.stale else _SETTLED) - time.monotonic(), 0)
+
+    @property
+    def final_picture(self) -> int | None:
+        """The number of the latest that was sent, if no other is to follow."""
+        return None if self.stale or self._rough else self._pictures
 
     def among[T](self, scenes: Sequence[T]) -> T:
         return scenes[min(max(self.scene, 0), len(scenes) - 1)]
@@ -76,8 +81,8 @@ class Tab:
 
     def _picture(self, image: Image, kind: str, **options: int) -> None:
         """After a line that says which it is."""
-        data = BytesIO()
-        data.write(json.dumps({"view": self.view, "heard": self.heard, "exact": kind == "PNG"}).encode() + b"\n")
+        data, self._pictures = BytesIO(), self._pictures + 1
+        data.write(json.dumps({"view": self.view, "heard": self.heard, "number": self._pictures}).encode() + b"\n")
         image.save(data, kind, **options)
         self.ready = False
         self._post(data.getvalue())
