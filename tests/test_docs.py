@@ -5,6 +5,7 @@ import shlex
 from pathlib import Path
 
 import pytest
+from studios import linked
 
 from seqbayes import Lecture, plan
 from seqbayes.lecture.lecture import presets
@@ -35,8 +36,13 @@ def reader(desk):
 
 
 @pytest.mark.parametrize("command", [command for page in PAGES for command in commands(page)])
-def test_commands(command, reader, cli):
+def test_commands(command, reader, cli, studio):
     arguments = shlex.split(command, comments=True)[1:]
+    if arguments[0] == "studio":
+        with linked(studio(*arguments[1:]).address) as link:
+            link.send("view", view="prepare", height=480)
+            assert link.until("picture")["data"]
+        return
     printed = cli(*arguments, *(HURRIED if arguments[0] in ("render", "still") else []))
     assert printed.strip()
     if arguments[0] in ("render", "still", "init"):
