@@ -4,24 +4,27 @@ import struct
 from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate
+from pathlib import Path
 
 import av
 import numpy as np
 import pytest
+from av.video.reformatter import VideoReformatter
 
-from seqbayes import Lecture
+from seqbayes import Lecture, plan
 from seqbayes.paint.geometry import FRAME, Box
-from seqbayes.paint.mark import Color
+from seqbayes.paint.mark import Color, Mark
 from seqbayes.paint.raster.canvas import Canvas
 from seqbayes.paint.shapes import Plate
 from seqbayes.resources import ASSETS, names
 from seqbayes.stage.film import write_film
 from seqbayes.store import Store
 from seqbayes.story.beat import Move, Quality
+from seqbayes.video import h264
 from seqbayes.video.chunk import Chunk, chunks
+from seqbayes.video.easel import Easel
 from seqbayes.video.encode import encode
 from seqbayes.video.encoded_film import EncodedFilm
-from seqbayes.video.h264 import Picture
 from seqbayes.video.pool import Pool
 from seqbayes.visuals.group import Figure
 from seqbayes.visuals.tween import smooth
@@ -88,12 +91,14 @@ def test_the_mp4_is_the_kind_that_plays_everywhere(rendered):
 def test_chroma_is_tagged_as_centred_where_the_converter_puts_it(rendered):
     """The position is read from the stream's parameter set by FFmpeg's own tracer."""
     chroma = []
-    for column in (30, 31):
-        rgba, picture = np.zeros((64, 64, 4), np.uint8), Picture(64, 64)
+    for column in (30, 31):  # as Manim's frames are converted, and as ours are painted
+        rgba, easel = np.zeros((1080, 1920, 4), np.uint8), Easel(1920, 1080)
         rgba[:, column, 2] = 255
-        picture.update(rgba, [Box(0, 0, 64, 64)])
-        chroma.append(picture.planes[1][8].tolist())
-    assert chroma[0] == chroma[1] != [128] * 32  # both pixels of a block count alike
+        easel.paint([Mark(Plate(FRAME), Color(0, 0, 0)), Mark(Plate(Box(column, 0, column + 1, 1080)), Color(0, 0, 1))])
+        chroma += [
+            h264.planes(frame)[1][8].tolist() for frame in (h264.from_rgba(rgba, VideoReformatter()), easel.frame)
+        ]
+    assert all(row == chroma[0] != [128] * 960 for row in chroma)  # both pixels of a block count alike
     av.logging.set_level(av.logging.INFO)
     try:
         with av.open(rendered[1]) as container, av.logging.Capture() as log:
@@ -210,3 +215,21 @@ def test_luma_psnr_is_44_db_at_full_size_while_everything_moves(changes):
     start, canvas = move.frames // 3, Canvas(*quality[:2])
     frames = decode(encode(Chunk(quality, ((move, start, start + 16),))))
     assert min(psnr(frames[i][0], move.cast(start + i), canvas) for i in range(0, 16, 3)) >= 44
+
+
+@pytest.mark.parametrize("theme", ["dark", "light"])
+def test_what_is_painted_for_the_encoder_is_the_picture_as_ffmpeg_converts_it(theme):
+    """With a logo, and the dissolve after a skip, which have colours of their own."""
+    logo = Path(__file__).parents[1] / "docs/example/crest.svg"
+    changes = {"theme": theme, "logo": logo, "beats.update.open.skip": True, "pacing.speed": 20}
+    beats = plan(Lecture.load("prml").only("title", "update").vary(changes), "l").beats
+    canvas, easel = Canvas(854, 480), Easel(854, 480)
+    for beat in beats[:24]:
+        for frame in (0, -1):
+            canvas.paint(drawn := marks(beat.cast(frame)))
+            easel.paint(drawn)
+            for ours, theirs in zip(
+                h264.planes(easel.frame), h264.planes(h264.from_rgba(canvas.pixels, VideoReformatter())), strict=True
+            ):
+                error = ours.astype(int) - theirs
+                assert np.abs(error).max() <= 4 and np.mean(error**2) < 1

@@ -5,13 +5,14 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import count
 from typing import Self
 
+from av.video.reformatter import VideoReformatter
+
 from seqbayes.errors import RenderError
-from seqbayes.paint.geometry import Box
 from seqbayes.paint.raster.mask import Pixels
 from seqbayes.store import Store
 from seqbayes.story.beat import Quality
 from seqbayes.video.chunk import MOST_MOVING
-from seqbayes.video.h264 import COUNTER, Picture, Stream
+from seqbayes.video.h264 import COUNTER, Stream, from_rgba
 
 _SETTINGS = f":zones=0,{COUNTER * MOST_MOVING},q=18:subme=1"  # what comes next is unknown, so it is fine throughout
 _WAITING = 3  # frames, of 8 MB each at 1080p
@@ -20,7 +21,7 @@ _WAITING = 3  # frames, of 8 MB each at 1080p
 class DrawnEncoder:
     def __init__(self, quality: Quality, store: Store) -> None:
         self._quality, self._store = quality, store
-        self._picture = Picture(quality.width, quality.height)
+        self._converter = VideoReformatter()
         self._thread = ThreadPoolExecutor(1)
         self._waiting: deque[Future[None]] = deque()
         self._stream: Stream | None = None
@@ -49,9 +50,8 @@ class DrawnEncoder:
         if self._pictures == MOST_MOVING:
             self._finish_chunk()
         self._stream = self._stream or Stream(self._quality, _SETTINGS)
-        self._picture.update(pixels, [Box(0, 0, self._quality.width, self._quality.height)])
         turns, rest = divmod(repeat - 1, COUNTER)
-        self._stream.add(self._picture, 1 + rest, turns * COUNTER)
+        self._stream.add(from_rgba(pixels, self._converter), 1 + rest, turns * COUNTER)
         self._pictures += 1
 
     def _finish_chunk(self) -> None:

@@ -2,37 +2,38 @@
 
 from collections.abc import Hashable, Iterator
 from functools import cache
-from itertools import groupby
+from itertools import batched, groupby
 from typing import NamedTuple
 
 from seqbayes.paint.mark import Shape
-from seqbayes.paint.raster.canvas import Canvas
-from seqbayes.paint.raster.mask import Pixels
 from seqbayes.paint.shapes import Bundle, Glow
 from seqbayes.story.beat import Move
 from seqbayes.video.chunk import Chunk
-from seqbayes.video.h264 import COUNTER, Picture, Stream
+from seqbayes.video.easel import Easel
+from seqbayes.video.h264 import COUNTER, Stream
 from seqbayes.video.quantiser import FINEST, coarsest_quantiser
 from seqbayes.visuals.visual import Cast, marks
+
+_BATCH = 30  # frames whose marks are worked out together: encoding one drives that code out of the processor's cache
+_easel = cache(Easel)
 
 
 def encode(chunk: Chunk) -> list[bytes]:
     """One packet for each frame. The first is a key frame."""
-    canvas, picture = _easel(chunk.quality.width, chunk.quality.height)
+    easel, shots = _easel(chunk.quality.width, chunk.quality.height), list(_shots(chunk))
 
-    def draw(move: Move, frame: int) -> Pixels:
-        picture.update(canvas.pixels, canvas.paint(marks(move.cast(frame))))
-        return picture.planes[0]
+    def estimate(move: Move, frame: int) -> int:
+        easel.paint(marks(move.cast(frame)))
+        return coarsest_quantiser(easel.luma)
 
-    shots = list(_shots(chunk))
     busy = [(move, start, stop) for move, start, stop in chunk.spans if _changes(move, Bundle)]
     samples = [(move, frame) for move, start, stop in busy for frame in {start, (start + stop) // 2, stop - 1}]
-    quantiser = min(coarsest_quantiser(draw(*sample)) for sample in [*samples, shots[0][:2]])
-    # Motion search below a pixel saves a third of the bytes of moving curves, but costs 1.5 ms in every frame.
-    stream = Stream(chunk.quality, f":zones={_zones(shots, quantiser)}:subme={int(bool(busy))}")
-    for shot in shots:
-        draw(shot.move, shot.frame)
-        stream.add(picture, shot.encoded, shot.reused)
+    quantiser = min(estimate(*sample) for sample in [*samples, shots[0][:2]])
+    stream = Stream(chunk.quality, f":zones={_zones(shots, quantiser)}")
+    for batch in batched(shots, _BATCH, strict=False):
+        for shot, drawn in [(shot, marks(shot.move.cast(shot.frame))) for shot in batch]:
+            easel.paint(drawn)
+            stream.add(easel.frame, shot.encoded, shot.reused)
     return stream.packets
 
 
@@ -84,8 +85,3 @@ def _zones(shots: list[_Shot], moving: int) -> str:
 
 def _changes(move: Move, kind: type[Shape]) -> bool:
     return bool(move.tracks) and _looks(move.before, kind) != _looks(move.after, kind)
-
-
-@cache
-def _easel(width: int, height: int) -> tuple[Canvas, Picture]:
-    return Canvas(width, height), Picture(width, height)

@@ -1,14 +1,13 @@
 """H.264 that plays everywhere: High profile, 8-bit 4:2:0, limited-range BT.709."""
 
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache
 from typing import cast
 
 import av
 import numpy as np
 from av.video.reformatter import ColorRange, Colorspace, Interpolation, VideoReformatter
 
-from seqbayes.paint.geometry import Box
 from seqbayes.paint.raster.mask import Pixels
 from seqbayes.story.beat import Quality
 from seqbayes.video.quantiser import FINEST
@@ -22,7 +21,6 @@ _X264 = (
     "deblock=2,2:partitions=i8x8:colorprim=bt709:transfer=iec61966-2-1:colormatrix=bt709:fullrange=off:chromaloc=1"
 )
 COUNTER = 16
-_TILE = 16  # conversions are rounded out to tiles, so that few sizes recur and their converters can be kept
 
 
 class Stream:
@@ -32,47 +30,30 @@ class Stream:
         self._quality, self._codec = quality, _codec(quality, settings)
         self.packets: list[bytes] = []
 
-    def add(self, picture: Picture, encoded: int, reused: int) -> None:
+    def add(self, frame: av.VideoFrame, encoded: int, reused: int) -> None:
         """So many frames through the encoder, then so many of packets that say "as before".
 
         Unless the chunk ends there, the latter must be whole turns of the counter, so that the encoder stays in step.
         """
         for _ in range(encoded):
-            picture.frame.pts = len(self.packets)
-            (packet,) = self._codec.encode(picture.frame)
+            frame.pts = len(self.packets)
+            (packet,) = self._codec.encode(frame)
             self.packets.append(bytes(packet))
         self.packets += [_repeats(self._quality)[(len(self.packets) + n) % COUNTER] for n in range(reused)]
 
 
-class Picture:
-    """A YUV frame that is converted from RGB only where that changed."""
-
-    def __init__(self, width: int, height: int) -> None:
-        self.frame = av.VideoFrame(width, height, "yuv420p")
-        self.planes, self._whole = _planes(self.frame), Box(0, 0, width, height)
-
-    def update(self, rgba: Pixels, dirty: list[Box]) -> None:
-        for box in dirty:
-            left, top, right, bottom = map(int, box.covering(1 / _TILE).placed(0, 0, _TILE) & self._whole)
-            source = rgba[top : bottom + 2, left:right]  # the converter rounds its last two rows differently
-            part = _converter(source.shape).reformat(
-                av.VideoFrame.from_numpy_buffer(source, "rgba"),
-                format="yuv420p",
-                dst_colorspace=Colorspace.ITU709,
-                dst_color_range=ColorRange.MPEG,
-                interpolation=Interpolation.AREA,  # each 2 × 2 block on its own, so a part converts as the whole would
-                threads=1,
-            )
-            for plane, new, step in zip(self.planes, _planes(part), (1, 2, 2), strict=True):
-                plane[top // step : bottom // step, left // step : right // step] = new[: (bottom - top) // step]
+def from_rgba(pixels: Pixels, converter: VideoReformatter) -> av.VideoFrame:
+    return converter.reformat(
+        av.VideoFrame.from_numpy_buffer(pixels, "rgba"),
+        format="yuv420p",
+        dst_colorspace=Colorspace.ITU709,
+        dst_color_range=ColorRange.MPEG,
+        interpolation=Interpolation.AREA,  # each 2 × 2 block on its own
+        threads=1,
+    )
 
 
-@lru_cache(32)
-def _converter(shape: tuple[int, ...]) -> VideoReformatter:
-    return VideoReformatter()
-
-
-def _planes(frame: av.VideoFrame) -> list[Pixels]:
+def planes(frame: av.VideoFrame) -> list[Pixels]:
     return [
         np.frombuffer(cast(bytes, p), np.uint8).reshape(-1, p.line_size)[: p.height, : p.width] for p in frame.planes
     ]
@@ -91,7 +72,7 @@ def _codec(quality: Quality, settings: str = "") -> av.VideoCodecContext:
 def _repeats(quality: Quality) -> list[bytes]:
     """For each value of the frame counter, a packet that says "as before", whatever came before."""
     codec, grey = _codec(quality), av.VideoFrame(quality.width, quality.height, "yuv420p")
-    for plane in _planes(grey):
+    for plane in planes(grey):
         plane[:] = 128
     packets = []
     for grey.pts in range(COUNTER + 1):

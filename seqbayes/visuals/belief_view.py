@@ -14,6 +14,7 @@ from seqbayes.paint.shapes import Dots
 from seqbayes.visuals.panel import Plot
 from seqbayes.visuals.tween import Level, Tint, by_field, phase, straight
 from seqbayes_core import Array, Belief
+from seqbayes_core.linalg import frozen
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,9 +26,13 @@ class Draws:
     turn: Level = 0.0
 
     def weights(self, belief: Belief) -> Array:
-        z = _normals(self.seed, self.count, belief.size)
-        angle = 2 * np.pi * (self.turn % 1)
-        return belief.sample(np.cos(angle) * z[:, 0] + np.sin(angle) * z[:, 1])
+        return _sampled(belief, self.seed, self.count, self.turn % 1)
+
+
+@lru_cache(8)  # the plots of one frame share them, and so do the frames of a fade
+def _sampled(belief: Belief, seed: int, count: int, turn: float) -> Array:
+    z, angle = _normals(seed, count, belief.size), 2 * np.pi * turn
+    return frozen(belief.sample(np.cos(angle) * z[:, 0] + np.sin(angle) * z[:, 1]))
 
 
 @lru_cache(8)

@@ -1,6 +1,7 @@
 """Gaussians and likelihoods in a plane, on screen. Every outline is at one standard deviation."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -48,7 +49,8 @@ class Ellipse(NamedTuple):
         yield Mark(Stroke(self.outline, width, panel.box), color)
 
 
-def band_marks(panel: Panel, band: Likelihood, peak: float = BAND, share: float = 1.0) -> Iterator[Mark]:
+@lru_cache(16)
+def band_marks(panel: Panel, band: Likelihood, peak: float = BAND, share: float = 1.0) -> tuple[Mark, Mark]:
     """At a `share` of its true width. One that is wide is drawn fainter, or it would flood the panel."""
     color, box = panel.look.likelihood, panel.box
     _, strengths, directions = np.linalg.svd(band.normals / panel.gain, full_matrices=False)
@@ -56,7 +58,7 @@ def band_marks(panel: Panel, band: Likelihood, peak: float = BAND, share: float 
     middle = np.array([panel.x.low + panel.x.span / 2, panel.y.low + panel.y.span / 2])
     crest = panel.points(*band.crest(middle))
     restraint = float(np.clip(0.09 * min(box.width, box.height) / widths.min(), 0.12, 1))
-    yield Mark(Glow(directions / widths[:, None], crest, box), color, peak * restraint)
+    glow = Mark(Glow(directions / widths[:, None], crest, box), color, peak * restraint)
     if len(widths) == 1:
         across = directions[0]
         nearest = crest + (panel.points(*middle) - crest) @ (np.eye(2) - np.outer(across, across))
@@ -64,4 +66,4 @@ def band_marks(panel: Panel, band: Likelihood, peak: float = BAND, share: float 
         contour = nearest + np.array([along - widths[0] * across, along + widths[0] * across])
     else:
         contour = crest + CIRCLE @ (directions * widths[:, None])
-    yield Mark(Stroke(contour, 2.5, box), color, 0.9)
+    return glow, Mark(Stroke(contour, 2.5, box), color, 0.9)

@@ -12,7 +12,7 @@ from seqbayes.paint.mark import Color, Mark
 from seqbayes.paint.shapes import Between, Stroke
 from seqbayes.visuals.belief_view import BeliefView
 from seqbayes.visuals.gaussians import BAND, THINNEST, Ellipse, band_marks
-from seqbayes.visuals.panel import DASHED
+from seqbayes.visuals.panel import DASHED, Panel
 from seqbayes.visuals.tween import Level, phase, straight
 from seqbayes.visuals.visual import faded
 from seqbayes_core import Array, Belief, Likelihood
@@ -21,6 +21,11 @@ from seqbayes_core.tempering import tempered
 CROSS = np.array([[(-1, -1), (1, 1)], [(-1, 1), (1, -1)]], float)
 
 marginal = lru_cache(16)(Belief.marginal)
+
+
+@lru_cache(8)
+def _ellipse(panel: Panel, belief: Belief) -> Ellipse:
+    return Ellipse.of(panel, belief.mean, belief.factor)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -85,13 +90,13 @@ class WeightSpace(BeliefView):
         return self._place(self.samples[:, self.shown])
 
     def _outline(self, belief: Belief) -> Array:
-        return Ellipse.of(self.panel, belief.mean, belief.factor).outline
+        return _ellipse(self.panel, belief).outline
 
     def _density(self, belief: Belief) -> Iterator[Mark]:
-        yield Ellipse.of(self.panel, belief.mean, belief.factor).glow(self.panel, self.color)
+        yield _ellipse(self.panel, belief).glow(self.panel, self.color)
 
     def _rim(self, belief: Belief) -> Iterator[Mark]:
-        yield from Ellipse.of(self.panel, belief.mean, belief.factor).rim(self.panel, self.color)
+        yield from _ellipse(self.panel, belief).rim(self.panel, self.color)
 
     def _band(self, band: Likelihood, strength: float = 1.0) -> Iterator[Mark]:
         yield from band_marks(self.panel, band, strength * self.band_peak, self.band_width)

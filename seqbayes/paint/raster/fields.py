@@ -7,12 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seqbayes.paint.geometry import Box
-from seqbayes.paint.raster.mask import Mask
+from seqbayes.paint.raster.mask import Mask, Pixels
 from seqbayes.paint.shapes import Bundle, Glow
 from seqbayes_core import Array, Model
 
+Floats = NDArray[np.float32]
+
 _REACH = 3.6  # standard deviations; beyond it a Gaussian is under half of one 8-bit step
 _BLOCK = 2**15  # values handled at once: few enough to stay in the processor's cache
+_STRIP = 64  # columns
 
 
 def rasterise_glow(glow: Glow, scale: float, window: Box) -> Mask | None:
@@ -36,8 +39,9 @@ def rasterise_glow(glow: Glow, scale: float, window: Box) -> Mask | None:
         part = slice(start, start + rows)
         value = down[part] + across
         np.subtract(peak[part], np.square(value, out=value), out=value)
-        np.exp(np.maximum(value, -20, out=value), out=value)  # the floor avoids slow subnormal numbers
-        np.add(value, 0.5, out=mask.alpha[part], casting="unsafe")
+        np.exp(value.clip(-20, 6, out=value), out=value)  # the floor avoids slow subnormal numbers
+        value += 0.5
+        mask.alpha[part] = value
     return mask
 
 
@@ -45,7 +49,7 @@ def rasterise_bundle(bundle: Bundle, scale: float, window: Box) -> Mask | None:
     """A graph crosses each column of pixels in one vertical span.
 
     The spans' edges are scattered into a grid and summed down the rows, which counts the curves on every pixel at a
-    cost that hardly depends on their length.
+    cost that hardly depends on their length. In the grid, each strip of columns is raised to its highest curve.
     """
     box = bundle.box.snapped(scale) & window
     if not bundle.weights.size or box.empty:
@@ -59,16 +63,23 @@ def rasterise_bundle(bundle: Bundle, scale: float, window: Box) -> Mask | None:
 
     # A line under a pixel wide would break up, so it is drawn a pixel wide and fainter.
     width = max(bundle.width * scale, 1.0)
-    box &= Box(box.left, int(edges.min() - 2 * width), box.right, int(edges.max() + 2 * width) + 1)
-    if box.empty:
+    starts = np.arange(0, int(box.width), _STRIP)
+    highest, lowest = edges.min(axis=0), edges.max(axis=0)
+    tops = np.minimum.reduceat(np.minimum(highest[:-1], highest[1:]), starts) - 2 * width
+    bottoms = np.maximum.reduceat(np.maximum(lowest[:-1], lowest[1:]), starts) + 2 * width + 1
+    tops, bottoms = (np.clip(ends, box.top, box.bottom).astype(int) for ends in (tops, bottoms))
+    if not (depth := (bottoms - tops).max()):
         return None
-    edges -= box.top
-    steps = np.zeros((int(box.height) + 2, int(box.width)), np.float32)
+    steps = np.zeros((depth + 2, int(box.width)), np.float32)
+    raised = tops.astype(np.float32).repeat(_STRIP)[: steps.shape[1]]
     curves = max(_BLOCK // steps.shape[1], 1)
     for start in range(0, len(edges), curves):
-        _scatter_spans(steps, edges[start : start + curves], width)
-    mask = Mask(box)
-    _shade(mask, steps, float(np.log1p(-bundle.ink) * bundle.width * scale / width))
+        _scatter_spans(steps, edges[start : start + curves], raised, width)
+    alpha = _shaded(steps[:depth], float(np.log1p(-bundle.ink) * bundle.width * scale / width))
+    mask = Mask(box._replace(top=int(tops[tops < bottoms].min()), bottom=int(bottoms[tops < bottoms].max())))
+    for left, top, bottom in zip(starts.tolist(), tops.tolist(), bottoms.tolist(), strict=True):
+        row = top - int(mask.box.top)
+        mask.alpha[row : row + bottom - top, left : left + _STRIP] = alpha[: bottom - top, left : left + _STRIP]
     return mask
 
 
@@ -79,7 +90,7 @@ def _features(model: Model, box: Box, x_range: tuple[float, float], scale: float
     return np.ascontiguousarray(model.features(x_range[0] + share * (x_range[1] - x_range[0])).T)
 
 
-def _scatter_spans(steps: NDArray[np.float32], edges: NDArray[np.float32], width: float) -> None:
+def _scatter_spans(steps: Floats, edges: Floats, raised: Floats, width: float) -> None:
     """Add +1 where each curve's span begins in each column and −1 where it ends.
 
     Each is shared between two rows: neighbours where the curve is flat, which smooths it vertically, and the rows
@@ -87,32 +98,44 @@ def _scatter_spans(steps: NDArray[np.float32], edges: NDArray[np.float32], width
     """
     last, columns = steps.shape[0] - 2, steps.shape[1]
     flat, column = steps.ravel(), np.arange(columns, dtype=np.float32)
-    rise = np.abs(edges[:, 1:] - edges[:, :-1])
-    centre = edges[:, 1:] + edges[:, :-1]
-    centre *= 0.5
-    half = np.sqrt(rise * rise + 1)
-    half *= width / 2
-    spread = np.maximum(rise * 0.25 - 0.5, 0)
+
+    def places(rows: Floats) -> NDArray[np.intp]:
+        rows *= columns
+        rows += column
+        return rows.astype(np.intp).ravel()
+
+    half_rise = edges[:, 1:] - edges[:, :-1]
+    half_rise *= 0.5
+    centre = edges[:, :-1] + half_rise
+    centre -= raised
+    half = np.square(half_rise)
+    spread = np.maximum(np.abs(half_rise) * 0.5 - 0.5, 0) if half.max() > 1 else None
+    half += 0.25
+    np.sqrt(half, out=half)
+    half *= width
     for edge, scatter in ((centre - half, np.add.at), (centre + half, np.subtract.at)):
-        above, below = np.floor(edge - spread), np.floor(edge + spread)
-        below += 1
-        share = (edge - above) / (below - above)
-        for row, amount in ((above, 1 - share), (below, share)):
-            np.clip(row, 0, last + 1, out=row)
-            row *= columns
-            row += column
-            scatter(flat, row.astype(np.intp).ravel(), amount.ravel())
+        if spread is None:  # the usual case, in half the steps
+            above = np.floor(edge.clip(0, last, out=edge))
+            share = np.subtract(edge, above, out=edge).ravel()
+            scatter(flat[columns:], upper := places(above), share)
+        else:
+            above, below = np.floor(edge - spread), np.floor(edge + spread) + 1
+            share = ((edge - above) / (below - above)).ravel()
+            upper, lower = (places(rows.clip(0, last + 1, out=rows)) for rows in (above, below))
+            scatter(flat, lower, share)
+        scatter(flat, upper, np.subtract(1, share, out=share))
 
 
-def _shade(mask: Mask, steps: NDArray[np.float32], log_clear: float) -> None:
+def _shaded(steps: Floats, log_clear: float) -> Pixels:
     """Sum the steps down the rows into a count of curves c, and lay c coats of ink: 1 − (1 − ink)^c."""
     for previous, row in pairwise(steps):  # np.cumsum walks down columns, five times slower
         np.add(previous, row, out=row)
-    count = max(_BLOCK // steps.shape[1], 1)
-    for start in range(0, len(mask.alpha), count):
-        alpha = mask.alpha[start : start + count]
-        value = steps[start : start + len(alpha)]
+    alpha, count = np.empty(steps.shape, np.uint8), max(_BLOCK // steps.shape[1], 1)
+    for start in range(0, len(steps), count):
+        value = steps[start : start + count]
         value *= log_clear
-        np.exp(np.maximum(value, -20, out=value), out=value)
+        np.exp(value.clip(-20, 1, out=value), out=value)
         value *= -255
-        np.add(value, 255.5, out=alpha, casting="unsafe")
+        value += 255.5
+        alpha[start : start + count] = value
+    return alpha
