@@ -1,12 +1,13 @@
 """Render a lecture or take a still, from Python. The command line is a thin layer over these."""
 
 import base64
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 from weakref import WeakSet
 
 from PIL.Image import Image
@@ -19,6 +20,7 @@ from seqbayes.lecture.lecture import Lecture
 from seqbayes.lecture.messages import unknown
 from seqbayes.paint.vector.svg import svg
 from seqbayes.planning import Progress, has_own_code, narrator_for, opened_cache, planned, played, rehearsed, with_still
+from seqbayes.receipts import Receipt, Receipts
 from seqbayes.resources import import_with_manim
 from seqbayes.store import Store
 from seqbayes.story.beat import QUALITIES, Beat, Quality
@@ -27,6 +29,9 @@ from seqbayes.video.figure import cut_out, kinds_of, last_with, pages, whole
 from seqbayes.video.pool import Pool, usual_jobs
 from seqbayes.video.still import picture, sheet
 from seqbayes.visuals.layout import Layout
+
+if TYPE_CHECKING:
+    from seqbayes.video.encoded_film import EncodedFilm
 
 _browsed: WeakSet[Lecture] = WeakSet()  # the lectures of which a still has been taken
 
@@ -64,9 +69,6 @@ def render(
     `idle` adds each scene's idle loop to the clips, and `narrate` overrides the lecture's setting of that name.
     `progress` is called with the frames drawn and the frames to draw; `speaking`, before that, with the sentences.
     """
-    from seqbayes.video.drawn_encoder import DrawnEncoder  # a still needs no encoder
-    from seqbayes.video.encoded_film import EncodedFilm
-
     formats = {name.strip().lower() for name in (to.split(",") if isinstance(to, str) else to)}
     if idle:
         formats.add("clips")
@@ -78,24 +80,49 @@ def render(
     folder = expanded(Path(folder or Path("out", lecture.name)))
     check_folder(folder)
     size, jobs = _quality(quality).showing(Layout.of(lecture.problem.settings.view).frame), jobs or usual_jobs()
-    handout = import_with_manim("seqbayes.handout.document").handout(lecture) if "handout" in formats else b""
-    with opened_cache(used=cache) as store, ExitStack() as until_published:
+    with opened_cache(used=cache) as store:
+        receipts, redrawn, remarks = (
+            Receipts(store, lecture, folder, (sorted(formats), size, idle)),
+            list[str](),
+            list[str](),
+        )
+        if not (made := receipts.find()):
+            handout = import_with_manim("seqbayes.handout.document").handout(lecture) if "handout" in formats else b""
+            with _encoded(lecture, size, store, jobs, idle, progress, speaking) as (encoded, redrawn):
+                published, film = publish(encoded, formats, folder, handout), encoded.film
+            made = Receipt(published.checksums, sum(beat.frames for beat in film.beats) / size.fps, [*film.messages])
+            if not (remarks := published.messages):  # those are about the folder, which has to be looked at again
+                receipts.keep(made)
+    files = tuple(folder / name for name in made.checksums)
+    return Rendered(folder / "lecture.mp4", files, made.seconds, tuple(redrawn), (*made.messages, *remarks))
+
+
+@contextmanager
+def _encoded(
+    lecture: Lecture,
+    size: Quality,
+    store: Store,
+    jobs: int,
+    idle: bool,
+    progress: Progress | None,
+    speaking: Progress | None,
+) -> Iterator[tuple[EncodedFilm, list[str]]]:
+    """The film, with the beats that had to be drawn. What Manim has drawn is kept only meanwhile."""
+    with ExitStack() as meanwhile:
         with Pool(jobs) as pool:
+            from seqbayes.video.drawn_encoder import DrawnEncoder  # slow to import, and a still needs no encoder
+            from seqbayes.video.encoded_film import EncodedFilm
+
             narrator, drawn = narrator_for(lecture, store), None
             if has_own_code(lecture):
-                drawn = Store(Path(until_published.enter_context(TemporaryDirectory(prefix="seqbayes-"))))
+                drawn = Store(Path(meanwhile.enter_context(TemporaryDirectory(prefix="seqbayes-"))))
                 with DrawnEncoder(size, drawn) as encoder:
                     film = played(lecture, size, encoder=encoder, narrator=narrator)
-            elif narrator:
-                film = rehearsed(lecture, size, None, narrator, jobs, speaking)
             else:
-                film = plan(lecture, quality)
+                film = rehearsed(lecture, size, None, narrator, jobs, speaking) if narrator else played(lecture, size)
             encoded = EncodedFilm(film, store, drawn=drawn, idle=idle)
             redrawn = encoded.render(pool, progress)
-        published = publish(encoded, formats, folder, handout)
-    messages = (*film.messages, *published.messages)
-    seconds = sum(beat.frames for beat in film.beats) / film.quality.fps
-    return Rendered(folder / "lecture.mp4", tuple(published.files), seconds, tuple(redrawn), messages)
+        yield encoded, redrawn
 
 
 def still(

@@ -1,5 +1,6 @@
 """The command line: its arguments and exit status. The work is in `commands`, imported only once they parse."""
 
+import atexit
 import gc
 import os
 import sys
@@ -27,6 +28,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Exception as error:
         tell(described(error))
         return 2 if isinstance(error, LectureError) else 1
+    finally:
+        atexit.register(gc.freeze)  # or Python's last search for garbage takes a fifth of a second
     return 0
 
 

@@ -64,6 +64,14 @@ class FakeFilm:
     def last_frame(self, beat, height=None):
         return self.draw(beat, beat.frames - 1)
 
+    def moving(self, beat):
+        pictures = [self.draw(beat, index).tobytes() for index in range(beat.frames)]
+        return [index for index, picture in enumerate(pictures) if not index or picture != pictures[index - 1]]
+
+    def frames(self, beat, indices, width):
+        size = width, round(self.manifest.height * width / self.manifest.width)
+        return (np.array(self.draw(beat, index).resize(size).convert("RGBX")) for index in indices)
+
     def pages(self):
         first, *others = map(self.last_frame, self.manifest.beats)
         first.save(file := io.BytesIO(), "PDF", save_all=True, append_images=others)

@@ -67,7 +67,7 @@ def test_a_long_scene_is_sampled_by_no_more_stills_than_a_shorter_one(tmp_path):
     class Counting(FakeFilm):
         stills = 0
 
-        def last_frame(self, beat):
+        def last_frame(self, beat, height=None):
             self.stills += 1
             return super().last_frame(beat)
 

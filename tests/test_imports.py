@@ -30,6 +30,7 @@ LAYERS = [  # lowest first
         "export",
         "video",
         "planning",
+        "receipts",
         "api watching",
         "__init__",
         "studio",

@@ -134,6 +134,11 @@ def contents(folder: Path) -> list[str]:
     return sorted(path.relative_to(folder).as_posix() for path in paths)
 
 
+def unchanged_files(folder: Path) -> dict[str, int]:
+    """The checksums of those that are still as we wrote them."""
+    return {name: stamp.checksum for name, stamp in _ours(folder).items()}
+
+
 def _is_folder(path: Path) -> bool:
     return not path.is_symlink() and path.is_dir()
 

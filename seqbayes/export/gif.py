@@ -1,28 +1,31 @@
 """One looping GIF a scene, in real time, as large and smooth as its size limit allows."""
 
-import math
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice
+from itertools import accumulate, groupby
 from pathlib import Path
 from typing import NamedTuple
 
-import av
-from av.video.reformatter import VideoReformatter
+import numpy as np
 from PIL import Image
 
 from seqbayes.errors import RenderError
 from seqbayes.export.manifest import Entry, RenderedFilm
 from seqbayes.export.palette import fit_palette
-from seqbayes.export.patches import encode, indexed, patch
+from seqbayes.export.patches import Indexer, Pixels, encode, patch
 
 LIMIT = 10_000_000  # bytes
-_STILLS = 32  # the most that are kept of a scene, to fit its palette and forecast its size
+_STILLS, _STEPS = 32, 100  # the most samples of a scene from which its palette is fitted, and its size forecast
 
 
 class Grade(NamedTuple):
     width: int
     rate: float  # frames a second, at most
     colors: int
+
+    @property
+    def bulk(self) -> float:
+        """In proportion to a GIF's size, roughly. The powers are fitted to our scenes."""
+        return float(self.width**1.6 * self.rate**0.9 * self.colors**0.25)
 
 
 # Best first. Text stays readable for as long as possible, at the cost of smoothness.
@@ -42,77 +45,60 @@ GRADES = (
 )
 
 
-class Clip(NamedTuple):
-    path: Path
-    frames: int
-    effort: dict[int, float]  # for each frame that differs from the one before, its bytes over a key frame's
-
-    def samples(self, stride: int) -> set[int]:
-        """The first frame, and the last moving one of every `stride`, so that each pause shows its own frame."""
-        return {0, *{index // stride: index for index in self.effort}.values()}
-
-
 def write(film: RenderedFilm, folder: Path) -> None:
-    for scene, group in groupby(film.manifest.beats, lambda beat: beat.scene):
-        beats = list(group)
-        clips = [_clip(film, beat, folder.absolute() / f"beat-{number}.mp4") for number, beat in enumerate(beats)]
-        count = min(len(beats), _STILLS)
-        stills = [_shrunk(film.last_frame(beats[k * len(beats) // count]), GRADES[0]) for k in range(count)]
-        (folder / f"{scene}.gif").write_bytes(_best(scene, clips, stills, film.manifest.fps))
-        for clip in clips:
-            clip.path.unlink()
+    for name, beats in groupby(film.manifest.beats, lambda beat: beat.scene):
+        (folder / f"{name}.gif").write_bytes(_Scene(film, list(beats)).best())
 
 
-def _clip(film: RenderedFilm, beat: Entry, path: Path) -> Clip:
-    film.write_video([beat], path)
-    with av.open(str(path)) as video:
-        sizes = [size for _, size in sorted((part.pts, part.size) for part in video.demux(video=0) if part.size)]
-    # Pauses are found without decoding: a repeated frame takes only a few bytes, and no frame takes fewer.
-    repeat = min(min(sizes) + 1, 20 + film.manifest.width * film.manifest.height // 25_000)
-    whole = max(sizes)
-    effort = {index: size / whole for index, size in enumerate(sizes) if size > repeat}
-    return Clip(path, beat.frames, effort)
+class _Scene:
+    def __init__(self, film: RenderedFilm, beats: Sequence[Entry]) -> None:
+        self._film, self._beats, self._moving = film, beats, [film.moving(beat) for beat in beats]
+        self._starts = list(accumulate((beat.frames for beat in beats), initial=0))
+        height = round(film.manifest.height * GRADES[0].width / film.manifest.width)
+        self._stills = [film.last_frame(beat, height) for beat in _spread(beats, _STILLS)]
+
+    def best(self) -> bytes:
+        """A grade is encoded only if a guess from the one before, and then a forecast of its own, say that it fits."""
+        grades, size, bulk = list(map(self._possible, GRADES)), 0.0, 1.0
+        for grade in grades:
+            if size * grade.bulk / bulk < LIMIT or grade == grades[-1]:
+                palette = fit_palette(self._stills, grade.colors)
+                size, bulk = 1.15 * self._forecast(grade, palette), grade.bulk  # a second try costs more than caution
+                if size < LIMIT or grade == grades[-1]:
+                    gif = b"".join(encode(self._timed(grade), self._time(self._starts[-1]), palette))
+                    if (size := len(gif)) < LIMIT:
+                        return gif
+        raise RenderError(f"scene {self._beats[0].scene} is too long for a GIF of {LIMIT / 1e6:g} MB")
+
+    def _possible(self, grade: Grade) -> Grade:
+        width, fps = self._film.manifest.width, self._film.manifest.fps
+        return grade._replace(width=min(grade.width, width), rate=fps / max(1, round(fps / grade.rate)))
+
+    def _shown(self, grade: Grade) -> list[list[int]]:
+        """Of each beat, the first frame and the last moving one of every so many, so that a pause shows its own."""
+        stride = round(self._film.manifest.fps / grade.rate)
+        return [sorted({0, *{index // stride: index for index in moving}.values()}) for moving in self._moving]
+
+    def _forecast(self, grade: Grade, palette: Image.Image) -> float:
+        """From a sample of its steps."""
+        shown = zip(self._beats, self._shown(grade), strict=True)
+        steps = [(beat, frames[k : k + 2]) for beat, frames in shown for k in range(len(frames) - 1)]
+        sizes = []
+        for beat, pair in _spread(steps, min(len(steps) // 8 + 4, _STEPS)):
+            before, after = map(Indexer(palette), self._film.frames(beat, pair, grade.width))
+            sizes.append(len(patch(before, after, 0)))
+        return len(steps) * float(np.mean(sizes or 0))
+
+    def _timed(self, grade: Grade) -> Iterator[tuple[int, Pixels]]:
+        for beat, start, shown in zip(self._beats, self._starts, self._shown(grade), strict=False):
+            times = (self._time(start + index) for index in shown)
+            yield from zip(times, self._film.frames(beat, shown, grade.width), strict=True)
+
+    def _time(self, frame: int) -> int:
+        """In hundredths of a second from the start, so that rounding never adds up."""
+        return round(100 * frame / self._film.manifest.fps)
 
 
-def _shrunk(image: Image.Image, grade: Grade) -> Image.Image:
-    width = min(grade.width, image.width)
-    return image.resize((width, round(image.height * width / image.width)), Image.Resampling.BOX)
-
-
-def _best(scene: str, clips: Sequence[Clip], samples: Sequence[Image.Image], fps: int) -> bytes:
-    """Encode the best grade that is forecast to fit. If it does not, scale the forecasts by the error and go on."""
-    correction = 1.2  # a second encoding costs more than a cautious first
-    for grade in GRADES:
-        stills = [_shrunk(sample, grade) for sample in samples]
-        palette = fit_palette(stills, grade.colors)
-        stride = max(1, round(fps / grade.rate))
-        costs = [len(patch(None, indexed(still, palette), 0)) for still in stills]
-        forecast = sum(
-            costs[k * len(costs) // len(clips)] * _whole_frames(clip, stride) for k, clip in enumerate(clips)
-        )
-        if forecast * correction < LIMIT or grade == GRADES[-1]:
-            end = round(100 * sum(clip.frames for clip in clips) / fps)
-            gif = b"".join(encode(_timed(clips, stills[0].size, stride, fps), end, palette))
-            if len(gif) < LIMIT:
-                return gif
-            correction = len(gif) / forecast
-    raise RenderError(f"scene {scene} is too long for a GIF of {LIMIT / 1e6:g} MB")
-
-
-def _whole_frames(clip: Clip, stride: int) -> float:
-    """Roughly how many whole GIF frames a clip's patches come to. The root is fitted to our scenes."""
-    return sum(math.sqrt(clip.effort.get(index, 1)) for index in clip.samples(stride))
-
-
-def _timed(clips: Sequence[Clip], size: tuple[int, int], stride: int, fps: int) -> Iterator[tuple[int, Image.Image]]:
-    """Pictures with their times in the film, in hundredths of a second, so that rounding never adds up."""
-    start, scaler = 0, VideoReformatter()
-    for clip in clips:
-        wanted = clip.samples(stride)
-        with av.open(str(clip.path)) as video:
-            video.streams.video[0].codec_context.thread_type = "AUTO"
-            for index, frame in islice(enumerate(video.decode(video=0)), max(wanted) + 1):  # not the closing pause
-                if index in wanted:
-                    pixels = scaler.reformat(frame, *size, "rgb24", interpolation="AREA").to_ndarray()
-                    yield round(100 * (start + index) / fps), Image.fromarray(pixels)
-        start += clip.frames
+def _spread[T](items: Sequence[T], most: int) -> list[T]:
+    count = min(len(items), most)
+    return [items[(2 * k + 1) * len(items) // (2 * count)] for k in range(count)]

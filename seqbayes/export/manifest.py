@@ -1,10 +1,12 @@
 """What stands between rendering and exporting."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL.Image import Image
 
 
@@ -68,6 +70,12 @@ class RenderedFilm(Protocol):
 
     def last_frame(self, beat: Entry, height: int | None = None) -> Image:
         """The same as a slide, at most so high: with its caption also where the film has a voice instead."""
+
+    def moving(self, beat: Entry) -> Sequence[int]:
+        """The frames that may differ from the one before, and its first."""
+
+    def frames(self, beat: Entry, indices: Sequence[int], width: int) -> Iterator[NDArray[np.uint8]]:
+        """In rising order, so wide, and captioned as a slide is. Each is RGBX, and good only until the next."""
 
     def pages(self) -> bytes:
         """Each beat's last frame as a page of a PDF, in vectors and searchable text."""

@@ -27,6 +27,7 @@ logging.getLogger("pikepdf").setLevel(logging.WARNING)  # Manim sends every libr
 class Published:
     files: list[Path]  # every file written
     messages: list[str]  # what the lecturer should know about these, and about other files in the folder
+    checksums: dict[str, int]  # by each file's name in the folder
 
 
 def publish(film: RenderedFilm, formats: Collection[str], folder: Path, handout: bytes = b"") -> Published:
@@ -59,7 +60,7 @@ def publish(film: RenderedFilm, formats: Collection[str], folder: Path, handout:
     except OSError as error:
         culprit = f"{error.filename2} (is it open in another program?)" if error.filename2 else f"to {folder}"
         raise RenderError(f"could not write {culprit}: {error.strerror or error}") from error
-    return Published([folder / name for name in names], [*filter(None, remarks), *_messages(delivery)])
+    return Published([folder / name for name in names], [*filter(None, remarks), *_messages(delivery)], checksums)
 
 
 def _format(name: str) -> str:

@@ -67,6 +67,10 @@ def typeset(markup: str, style: Style = PLAIN) -> Lettering:
     )
 
 
+def installed_fonts() -> list[str]:
+    return sorted(_fonts(True).families())
+
+
 @cache
 def _fonts(system: bool) -> typst.Fonts:
     return typst.Fonts(include_system_fonts=system)

@@ -14,18 +14,21 @@ from PIL.Image import Image
 
 from seqbayes.errors import RenderError
 from seqbayes.export.manifest import Entry, Manifest
+from seqbayes.paint.raster.mask import Pixels
 from seqbayes.sound import aac
 from seqbayes.store import Store
-from seqbayes.story.beat import Beat
+from seqbayes.story.beat import Beat, DrawnFrames, Move
 from seqbayes.story.description import description, written
 from seqbayes.story.film import Film
 from seqbayes.story.speech import Speech
 from seqbayes.video.chunk import Chunk, chunks
 from seqbayes.video.encode import encode
 from seqbayes.video.figure import pages, whole
+from seqbayes.video.h264 import decoded, is_repeat
 from seqbayes.video.pool import Pool
-from seqbayes.video.still import last_picture, picture
+from seqbayes.video.still import last_picture, picture, shared_canvas
 from seqbayes.visuals.fingerprint import Fingerprints
+from seqbayes.visuals.visual import marks
 from seqbayes.wording.script import joined
 
 if TYPE_CHECKING:
@@ -101,6 +104,28 @@ class EncodedFilm:
     def last_frame(self, beat: Entry, height: int | None = None) -> Image:
         return last_picture(self.film.beat(beat.id), self.film.quality, height)
 
+    def moving(self, beat: Entry) -> Sequence[int]:
+        found: list[int] = []
+        for start, move in self._moves(beat):
+            if isinstance(move, Move):
+                found += range(start, start + (move.frames if move.tracks else 1))
+            else:
+                packets = (packet for key in move.chunks for packet in self._packets(key))
+                found += (k for k, packet in enumerate(packets, start) if not is_repeat(packet, self.film.quality))
+        return found
+
+    def frames(self, beat: Entry, indices: Sequence[int], width: int) -> Iterator[Pixels]:
+        size = width, round(self.manifest.height * width / self.manifest.width)
+        canvas, caption = shared_canvas(size), self.film.beat(beat.id).unshown
+        for start, move in self._moves(beat):
+            wanted = [index - start for index in indices if start <= index < start + move.frames]
+            if isinstance(move, DrawnFrames):
+                yield from decoded((packet for key in move.chunks for packet in self._packets(key)), wanted, size)
+                continue
+            for index in wanted:
+                canvas.paint(marks(move.cast(index) + caption))
+                yield canvas.pixels
+
     def written(self, beat: Entry) -> list[str]:
         return written(self.film, self.film.beat(beat.id))
 
@@ -109,6 +134,11 @@ class EncodedFilm:
 
     def pages(self) -> bytes:
         return pages(self.film, (whole(self.film, beat, captioned=True) for beat in self.film.beats))
+
+    def _moves(self, beat: Entry) -> Iterator[tuple[int, Move | DrawnFrames]]:
+        """Each after the number of its first frame."""
+        moves = self.film.beat(beat.id).moves
+        return zip(accumulate((move.frames for move in moves), initial=0), moves, strict=False)
 
     def _frames(self, beats: Sequence[Entry], stream: Stream) -> Iterator[Timed]:
         fps = self.film.quality.fps

@@ -1,7 +1,9 @@
 """H.264 that plays everywhere: High profile, 8-bit 4:2:0, limited-range BT.709."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import chain, islice
 from typing import cast
 
 import av
@@ -51,6 +53,21 @@ def from_rgba(pixels: Pixels, converter: VideoReformatter) -> av.VideoFrame:
         interpolation=Interpolation.AREA,  # each 2 × 2 block on its own
         threads=1,
     )
+
+
+def is_repeat(packet: bytes, quality: Quality) -> bool:
+    """Whether it says no more than "as before"."""
+    return len(packet) <= max(map(len, _repeats(quality))) + 1
+
+
+def decoded(packets: Iterable[bytes], indices: Sequence[int], size: tuple[int, int]) -> Iterator[Pixels]:
+    """Some of their frames, as RGBA of that size."""
+    codec, scaler, wanted = av.CodecContext.create("h264", "r"), VideoReformatter(), set(indices)
+    assert isinstance(codec, av.VideoCodecContext)
+    frames = (frame for packet in chain(map(av.Packet, packets), [None]) for frame in codec.decode(packet))
+    for index, frame in enumerate(islice(frames, max(indices, default=-1) + 1)):
+        if index in wanted:
+            yield np.ascontiguousarray(scaler.reformat(frame, *size, "rgba", interpolation="AREA").to_ndarray())
 
 
 def planes(frame: av.VideoFrame) -> list[Pixels]:

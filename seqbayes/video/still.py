@@ -19,14 +19,19 @@ from seqbayes.visuals.visual import Cast, marks
 
 _STRIP = 110  # frame pixels for a label on the sheet
 
-_canvas = lru_cache(1)(lambda size, thread: Canvas(*size))  # a thread's next still repaints only what differs
+_canvas = lru_cache(1)(lambda size, thread: Canvas(*size))
+
+
+def shared_canvas(size: tuple[int, int]) -> Canvas:
+    """A thread's next picture repaints only what differs."""
+    return _canvas(size, get_ident())
 
 
 def picture(
     beat: Beat, frame: int, quality: Quality, canvas: Canvas | None = None, *, captioned: bool = False
 ) -> Image.Image:
     """At the film's size, or at that of a canvas. `captioned` adds a caption whose place the voice has taken."""
-    canvas = canvas or _canvas(quality[:2], get_ident())
+    canvas = canvas or shared_canvas(quality[:2])
     move, index = beat.locate(frame)
     if isinstance(move, DrawnFrames):
         drawn = Image.frombytes("RGBA", quality[:2], zlib.decompress(move.stills[index])).convert("RGB")
@@ -42,7 +47,7 @@ def painted(cast: Cast, canvas: Canvas) -> Image.Image:
 def last_picture(beat: Beat, quality: Quality, height: int | None) -> Image.Image:
     """With its caption, and no higher than that."""
     height = min(height or quality.height, quality.height)
-    canvas = _canvas((round(quality.width * height / quality.height), height), get_ident())
+    canvas = shared_canvas((round(quality.width * height / quality.height), height))
     return picture(beat, -1, quality, canvas, captioned=True)
 
 
