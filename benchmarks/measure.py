@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import subprocess
 import sys
 import time
@@ -29,31 +30,40 @@ class Run(NamedTuple):
 
 @dataclass(frozen=True)
 class Work:
-    """What `seqbayes render` is asked for: the preset `prml`, or one scene on its settings."""
+    """What `seqbayes render` is asked for: a lecture, or one scene on its settings."""
 
     scene: str | None = None
     settings: tuple[tuple[str, str | float], ...] = ()
     quality: str = "h"
-    jobs: int = 2
+    lecture: str = "prml"
 
     def vary(self, changes: Mapping[str, str | float]) -> Work:
         return replace(self, settings=tuple(sorted({**dict(self.settings), **changes}.items())))
 
     @property
     def assignments(self) -> list[str]:
-        """Good both for --set and as lines of TOML."""
         return [f"{key}={json.dumps(value)}" for key, value in self.settings]
 
     @property
     def arguments(self) -> list[str]:
         scene = [f"--scene={self.scene}"] if self.scene else []
-        return ["prml", *scene, *(f"--set={assignment}" for assignment in self.assignments), "-q", self.quality]
+        return [self.lecture, *scene, *(f"--set={assignment}" for assignment in self.assignments), "-q", self.quality]
 
 
 @cache
 def folder(owner: object) -> Path:
     """A working folder, empty at first, that also holds the cache of what is run in it."""
     return Path(mkdtemp(dir=_SCRATCH.name))
+
+
+def write_large(path: Path) -> None:
+    """As many rows as a data file may have. Half are in each `group`."""
+    chance = random.Random(0)
+    rows = (
+        f"{'ab'[k % 2]},{(x := chance.uniform(0, 50)):.4f},{x * x / 9 + chance.gauss(0, 20):.3f}"
+        for k in range(100_000)
+    )
+    path.write_text("\n".join(["group,x,t", *rows]), encoding="utf-8")
 
 
 def python(place: Path, *arguments: str | Path, **environment: str) -> Run:
@@ -79,22 +89,21 @@ def output(work: Work) -> Path:
     return folder(work) / "out"
 
 
-def _render(work: Work, formats: str) -> Run:
-    run = seqbayes(folder(work), "render", *work.arguments, f"--jobs={work.jobs}", f"--to={formats}", "-o", "out")
-    manifest = json.loads((output(work) / "manifest.json").read_text(encoding="utf-8"))
+def render(work: Work, place: Path, formats: str = "mp4") -> Run:
+    run = seqbayes(place, "render", *work.arguments, f"--to={formats}", "-o", "out")
+    manifest = json.loads((place / "out" / "manifest.json").read_text(encoding="utf-8"))
     return run._replace(frames=sum(beat["frames"] for beat in manifest["beats"]))
 
 
 @cache
-def cold(work: Work) -> Run:
-    return _render(work, "mp4")
+def cold(work: Work, attempt: int = 0) -> Run:
+    return render(work, folder((work, attempt) if attempt else work))
 
 
-@cache
 def warm(work: Work, formats: str = "mp4") -> Run:
-    """With every beat in the cache. For an MP4 alone, that leaves start-up, planning and writing the file."""
+    """With every beat in the cache."""
     cold(work)
-    return _render(work, formats)
+    return render(work, folder(work), formats)
 
 
 @cache
@@ -113,10 +122,10 @@ def _counted(run: Run, place: Path) -> Run:
     return run._replace(frames=int(python(place, "-c", count).output))
 
 
-@cache
-def stock_manim(case: str) -> Run:
+def stock_manim(case: str, observations: int) -> Run:
     """Away from our manim.cfg, so with Manim's own defaults."""
-    return _manim(folder(("stock", case)), HERE / "baselines" / "stock_manim.py", "--disable_caching", CASE=case)
+    place, file = folder(("stock", case, observations)), HERE / "baselines" / "stock_manim.py"
+    return _manim(place, file, "--disable_caching", CASE=case, OBSERVATIONS=str(observations))
 
 
 def own_under_manim(name: str) -> Run:
@@ -126,15 +135,6 @@ def own_under_manim(name: str) -> Run:
     return _counted(run, place)
 
 
-@cache
-def tuned_matplotlib(case: str) -> Run:
-    place = folder(("matplotlib", case))
-    return _counted(python(place, HERE / "baselines" / "tuned_matplotlib.py", "film.mp4", CASE=case), place)
-
-
-def plain_manim(work: Work) -> Run:
-    """One of our scene files. The work's settings must be a whole lecture."""
-    place = folder(("plain", work))
-    (place / "manim.cfg").write_bytes((HERE.parent / "manim.cfg").read_bytes())
-    (place / "lecture.toml").write_text("\n".join(work.assignments), encoding="utf-8")
-    return _manim(place, HERE.parent / "scenes" / f"{work.scene}.py", SEQBAYES_LECTURE="lecture.toml")
+def tuned_matplotlib(case: str, observations: int) -> Run:
+    place, file = folder(("matplotlib", case, observations)), HERE / "baselines" / "tuned_matplotlib.py"
+    return _counted(python(place, file, "film.mp4", CASE=case, OBSERVATIONS=str(observations)), place)

@@ -1,8 +1,7 @@
-"""Scenes of a lecturer's own, which Manim draws."""
+"""A scene of a lecturer's own, which Manim draws."""
 
 import numpy as np
-from manim import UP, UR, Axes, Create, Dot, MovingCameraScene, Star, Text, ValueTracker, Write, always_redraw
-from seqbayes.scenes.update import Update
+from manim import UP, Axes, Create, Dot, MovingCameraScene, Text, ValueTracker, Write, always_redraw
 
 
 class Stock(MovingCameraScene):
@@ -14,11 +13,3 @@ class Stock(MovingCameraScene):
         self.play(phase.animate.set_value(8), run_time=6)
         self.wait(2)
         self.play(self.camera.frame.animate.scale(0.5), run_time=3)
-
-
-class Starred(Update):
-    """One mobject of Manim's stays on stage, so nothing can be recorded."""
-
-    def construct(self) -> None:
-        self.add(Star().scale(0.2).to_corner(UR))
-        super().construct()

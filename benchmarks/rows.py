@@ -1,10 +1,9 @@
 """What is measured, and against which targets. Each function is a group of rows that can be run by name."""
 
 import json
-import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from statistics import mean, median
+from statistics import median
 from typing import NamedTuple
 
 from deck import opening_times
@@ -16,20 +15,20 @@ from measure import (
     folder,
     output,
     own_under_manim,
-    plain_manim,
     probe,
     python,
+    render,
     seqbayes,
     stock_manim,
     tuned_matplotlib,
     warm,
+    write_large,
 )
 
 PRML = Work()
-MOVING = PRML.vary({"pacing.hold": 0})
-LINE = replace(MOVING, scene="update").vary({"data.n": 6, "model.alpha": 2.0, "model.noise_sd": 0.2})
-GAUSSIAN = LINE.vary({"model.basis": "gaussian", "model.size": 10, "data.truth": "sine"})
-CASES = {"line": LINE, "gaussian": GAUSSIAN}
+NARRATED = PRML.vary({"narrate": True})
+LINE = Work("update").vary({"pacing.hold": 0, "pacing.slow": 0, "model.alpha": 2.0, "model.noise_sd": 0.2})
+CASES = {"line": LINE, "gaussian": LINE.vary({"model.basis": "gaussian", "model.size": 10, "data.truth": "sine"})}
 
 
 class Row(NamedTuple):
@@ -46,138 +45,84 @@ class Row(NamedTuple):
 Rows = Iterator[Row]
 
 
-def _observations(work: Work, brisk: int = 6) -> Work:
-    """Only the beats that the baselines also draw."""
-    return replace(work, scene=str(HERE / "observations.py")).vary({"pacing.slow": 0, "pacing.brisk": brisk})
-
-
 def _pace(run: Run) -> str:
     return f"{run.frames:,} frames in {run.seconds:.1f} s"
 
 
-def _drawing(work: Work) -> float:
-    """Seconds a frame, without what a render costs even when nothing is drawn."""
-    return max(cold(work).seconds - warm(work).seconds, 1e-3) / cold(work).frames
+def _extra(few: Run, many: Run) -> float:
+    """Frames a second, of those that more observations add."""
+    return (many.frames - few.frames) / (many.seconds - few.seconds)
 
 
-def _versions(case: str) -> Iterator[tuple[str, Run, str]]:
-    """Three ways to count our frames per second."""
-    for name, work in (("whole", CASES[case]), ("observations only", _observations(CASES[case]))):
-        run, changing = cold(work), probe("changing", work)
-        yield f"`update`, {case}, {name}", run, f"{_pace(run)}; {changing:,} of them change"
-        if name == "whole":
-            yield f"`update`, {case}, whole, counting only frames that change", run._replace(frames=changing), ""
+def _ours(work: Work, attempt: int) -> float:
+    return _extra(*(cold(work.vary({"data.n": n, "pacing.brisk": n}), attempt) for n in (4, 20)))
 
 
-def _against(name: str, baseline: Callable[[str], Run], least: float, aim: float) -> Rows:
-    for case in CASES:
-        theirs = baseline(case)
-        yield Row(f"{name}, {case}", theirs.rate, " frames/s", detail=_pace(theirs), run=theirs)
-        for work, ours, _ in _versions(case):
-            yield Row(f"{work}: over {name}", ours.rate / theirs.rate, "×", least=least, aim=aim)
-
-
-def update() -> Rows:
-    """Six observations, 100 curves, no pauses."""
-    for case in CASES:
-        for work, run, detail in _versions(case):
-            yield Row(work, run.rate, " frames/s", detail=detail, run=run)
-
-
-def stock() -> Rows:
-    """The same over stock Manim; several minutes."""
-    return _against("stock Manim", stock_manim, 10, 20)
-
-
-def matplotlib() -> Rows:
-    """The same over tuned matplotlib; two minutes or so."""
-    return _against("tuned matplotlib", tuned_matplotlib, 5, 10)
-
-
-def manim() -> Rows:
-    """Our scene under plain manim, over stock Manim."""
-    ours = plain_manim(LINE)
-    ratio = ours.rate / stock_manim("line").rate
-    yield Row("`update`, line, under plain `manim`: over stock Manim", ratio, "×", 3, None, 5, _pace(ours), ours)
+def frames() -> Rows:
+    """The same frames, over stock Manim and over tuned matplotlib."""
+    for case, work in CASES.items():
+        ours, peers = [_ours(work, 0)], []  # ours before, between and after theirs, since the machine's speed drifts
+        for baseline in (stock_manim, tuned_matplotlib):
+            peers.append(_extra(baseline(case, 1), baseline(case, 5)))
+            ours.append(_ours(work, len(ours)))
+        for name, theirs, least, aim in (("stock Manim", peers[0], 20, 30), ("tuned matplotlib", peers[1], 10, 15)):
+            detail = f"{median(ours):.0f} frames/s ({min(ours):.0f} to {max(ours):.0f}) against {theirs:.1f}"
+            yield Row(f"Same frames over {name}, {case}", median(ours) / theirs, "×", least, None, aim, detail)
 
 
 def own() -> Rows:
-    """Scenes that Manim draws for a film."""
+    """Somebody else's Manim scene, over plain manim."""
     ours, theirs = cold(Work(f"{HERE / 'own_scenes.py'}:Stock")), own_under_manim("Stock")
-    detail = f"{_pace(ours)}; `manim`: {_pace(theirs)}"
-    yield Row(
-        "a stock Manim scene: `seqbayes render` over `manim`", ours.rate / theirs.rate, "×", 1, None, 2, detail, ours
+    name, detail = (
+        "A stock Manim scene: `seqbayes render` over `manim`",
+        f"{_pace(ours)}, against {theirs.seconds:.1f} s",
     )
-    run = cold(replace(LINE, scene=f"{HERE / 'own_scenes.py'}:Starred"))
-    yield Row(
-        "`update`, line, with a Manim mobject on stage throughout", run.rate, " frames/s", detail=_pace(run), run=run
-    )
-
-
-def scenes() -> Rows:
-    """Every other scene, without pauses."""
-    for name in sorted({path.stem for path in (HERE.parent / "scenes").glob("[!_]*.py")} - {"update"}):
-        run = cold(work := replace(MOVING, scene=name))
-        detail = f"{_pace(run)}; {1 / _drawing(work):.0f} frames/s after start-up"
-        yield Row(f"`{name}`, no pauses", run.rate, " frames/s", least=60, aim=120, detail=detail, run=run)
-
-
-def _speed(name: str, work: Work, fps: int, least: float | None = None, aim: float | None = None) -> Row:
-    run = cold(work)
-    detail = f"{run.frames / fps:.0f} s of film in {run.seconds:.1f} s"
-    return Row(f"{name}: playing time over rendering time", run.rate / fps, "×", least, None, aim, detail, run)
+    yield Row(name, ours.rate / theirs.rate, "×", 1, None, 2, detail, ours)
 
 
 def prml() -> Rows:
-    """The whole lecture, its size, and rendering it again unchanged."""
-    yield _speed("`prml`", PRML, 60, 2, 5)
-    yield Row("`prml`: size of the MP4", (output(PRML) / "lecture.mp4").stat().st_size / 1e6, " MB", most=60)
-    yield Row("`prml` again, unchanged", warm(PRML).seconds, " s", most=2.5, run=warm(PRML))
+    """The default lecture: its time, size and likeness to what was drawn, and its GIFs."""
+    run, preview, psnr = cold(PRML), cold(replace(PRML, quality="l")), probe("psnr", PRML)
+    minutes = run.frames / 3600
+    yield Row(
+        "`prml`", run.seconds, " s", detail=f"{minutes:.1f} minutes of film; `-q l`: {preview.seconds:.0f} s", run=run
+    )
+    yield Row("`prml`: a minute of MP4", (output(PRML) / "lecture.mp4").stat().st_size / 1e6 / minutes, " MB", most=15)
+    yield Row("`prml`: worst luma PSNR", min(psnr), " dB", least=44, detail=f"of {len(psnr):,} sampled frames")
+    gifs = warm(PRML, "gif")
+    detail = f"{gifs.seconds:.0f} s, start-up and the MP4 included"
+    yield Row(
+        "`prml`: all its GIFs over its cold render", gifs.seconds / run.seconds, "", None, 0.5, 0.25, detail, gifs
+    )
 
 
-def preview() -> Rows:
-    """The whole lecture at -q l, in English and in Japanese."""
-    yield _speed("`prml -q l`", low := replace(PRML, quality="l"), 15, 15, 30)
-    yield _speed("`prml -q l` in Japanese", low.vary({"language": "ja"}), 15, 15, 30)
-
-
-def narrated() -> Rows:
-    """The whole lecture with a voice, over the same without."""
+def again() -> Rows:
+    """Rendering it again, silent and narrated."""
     cold(Work("title", quality="l").vary({"narrate": True}))  # to have the voice downloaded
-    for name, silent in (("`prml`", PRML), ("`prml -q l`", replace(PRML, quality="l"))):
-        theirs, ours = cold(silent), cold(spoken := silent.vary({"narrate": True}))
-        detail = f"{_pace(ours)}; silent: {_pace(theirs)}"
-        most = 2 if silent is PRML else None
-        yield Row(
-            f"{name}: narrated over silent", ours.seconds / theirs.seconds, "×", most=most, detail=detail, run=ours
+    manim = median(python(folder("import"), "-c", "import manim").seconds for _ in range(3))
+    yield Row(
+        "`prml`, narrated", (run := cold(NARRATED)).seconds, " s", detail=f"{run.frames / 3600:.1f} minutes", run=run
+    )
+    for name, work in (("`prml`", PRML), ("`prml`, narrated", NARRATED)):
+        same = median(warm(work).seconds for _ in range(3))
+        edited = render(
+            work.vary({"captions.update.prior": "Before any data", "beats.update.prior.say": "None yet."}), folder(work)
         )
-        if silent is PRML:
-            again, detail = warm(spoken), f"silent: {warm(silent).seconds:.1f} s"
-            yield Row("`prml` narrated again, unchanged", again.seconds, " s", detail=detail, run=again)
+        render(work, folder(work))
+        detail = f"{same:.1f} s against {manim:.1f} s; with one beat's words changed, {edited.seconds:.1f} s"
+        yield Row(f"{name}, unchanged, less `import manim`", same - manim, " s", most=1.5, detail=detail)
 
 
-def psnr() -> Rows:
-    """The whole lecture's likeness to what was drawn."""
-    cold(PRML)
-    values = probe("psnr", PRML)
-    yield Row("`prml`: worst luma PSNR", min(values), " dB", least=44, detail=f"of {len(values):,} sampled frames")
-    yield Row("`prml`: mean luma PSNR", mean(values), " dB", least=44)
-
-
-def exports() -> Rows:
-    """Each format of the whole lecture, from cached beats."""
-    files = {"clips": "clips/*", "pptx": "**/*.pptx", "pdf": "lecture.pdf", "handout": "handout.pdf"}
-    for name in ("clips", "pptx", "html", "pdf", "handout", "gif"):
-        run = warm(PRML, name)
-        size = sum(path.stat().st_size for path in output(PRML).glob(files.get(name, f"*.{name}")))
-        yield Row(f"`prml --to {name}`, beats cached", run.seconds, " s", detail=f"{size / 1e6:.1f} MB", run=run)
-
-
-def deck() -> Rows:
-    """The HTML deck in Chromium, over a slow line."""
-    warm(PRML, "html")
-    for name, seconds in opening_times(output(PRML) / "lecture.html", megabits=20).items():
-        yield Row(f"`lecture.html` at 20 Mbit/s: {name}", seconds, " s")
+def memory() -> Rows:
+    """Peak memory for a minute of film, and for an hour."""
+    scenes = ("question", "update", "predictive", "proof", "recap")
+    tables = (f'[[scene]]\nname = "{name}"\nseed = {seed}\n' for seed in range(5) for name in scenes)
+    (folder("hour") / "hour.toml").write_text("".join(tables), encoding="utf-8")
+    minute, hour = cold(Work("choose")), render(Work(lecture="hour.toml"), folder("hour"))
+    for run in (minute, hour):
+        yield Row(
+            f"Peak memory, {run.frames / 3600:.0f} min of film", run.megabytes, " MB", most=400, detail=_pace(run)
+        )
 
 
 def studio() -> Rows:
@@ -185,8 +130,9 @@ def studio() -> Rows:
     for name, changes, lecture in (
         ("`prml`", 24, ["prml"]),
         ("`course` in Gaussians", 12, ["course", "--set=model.basis=gaussian"]),
-        ("100,000 rows", 4, ["prml", "--data=large.csv"]),
+        ("100,000 rows", 4, ["prml", "--data=large.csv", "--x=x", "--t=t"]),
     ):
+        write_large(folder(name) / "large.csv")
         found = json.loads(python(folder(name), HERE / "studio.py", str(changes), *lecture).output)
         yield Row(f"studio, {name}: the first picture", found["first"], " s", most=3)
         for what, times in (("a changed setting", found["settings"]), ("a scrub", found["scrubs"])):
@@ -198,87 +144,19 @@ def studio() -> Rows:
         yield Row(f"studio, {name}: a dragged point", found["drag"], " frames/s", least=30)
 
 
+def deck() -> Rows:
+    """The HTML deck in Chromium, over a slow line."""
+    warm(PRML, "html")
+    for name, seconds in opening_times(output(PRML) / "lecture.html", megabits=20).items():
+        yield Row(f"`lecture.html` at 20 Mbit/s: {name}", seconds, " s")
+
+
 def commands() -> Rows:
-    """--help, table and stills."""
-    still = ["still", "prml", "--beat", "update.posterior-2", "-o", "still.png"]
-    for name, arguments, most, aim in (
-        ("`--help`", ["--help"], 0.3, None),
-        ("`table`", ["table", "prml"], 1.2, None),
-        ("one `still`", still, 3, 2),
-        ("one `still` as PDF", [*still[:-1], "still.pdf"], 3, 2),
-        ("one `still` in Japanese", [*still, "--set", "language=ja"], 3, 2),
-    ):
-        _, median, _ = sorted(seqbayes(folder((name, attempt)), *arguments) for attempt in range(3))
-        yield Row(name, median.seconds, " s", most=most, aim=aim, detail="median of 3", run=median)
-    for name, seconds in zip(("another beat", "another α"), probe("further_stills", PRML), strict=True):
-        yield Row(f"a further still from Python: {name}", seconds, " s", most=0.15, aim=0.05, detail="median")
+    """--help, table and a still."""
+    for arguments in (["--help"], ["table"], ["still", "--beat", "update.posterior-2", "-o", "still.png"]):
+        _, run, _ = sorted(seqbayes(folder((arguments[0], attempt)), *arguments) for attempt in range(3))
+        yield Row(f"`seqbayes {arguments[0]}`", run.seconds, " s", detail="median of 3", run=run)
 
 
-def _growth(name: str, small: Work, large: Work, most: float) -> Row:
-    detail = f"{_pace(cold(large))}; {_drawing(large) / _drawing(small):.2f}× after start-up"
-    return Row(f"{name}, a frame", cold(small).rate / cold(large).rate, "×", most=most, detail=detail, run=cold(large))
-
-
-def growth() -> Rows:
-    """More curves, observations and weights, on the beats in which everything moves."""
-    for case, work in CASES.items():
-        few = _observations(work)
-        yield _growth(f"1,000 curves over 100, {case}", few, few.vary({"view.curves": 1000}), 3)
-    hundred, many = (_observations(LINE, brisk=1).vary({"data.n": n}) for n in (100, 10_000))
-    yield _growth("10,000 observations over 100", hundred, many, 2)
-    ten = _observations(GAUSSIAN)
-    yield _growth("50 weights over 10", ten, ten.vary({"model.size": 50}), 2)
-
-
-def uhd() -> Rows:
-    """4K."""
-    large = replace(small := _observations(LINE), quality="k")
-    yield _growth("4K over 1080p", small, large, 4.5)
-    yield Row("peak memory a process at 4K", cold(large).megabytes, " MB", most=1200)
-
-
-def memory() -> Rows:
-    """Peak memory for a short film and a long one."""
-    for name, work in (("a short film", _observations(LINE)), ("`prml`", PRML)):
-        run = cold(work)
-        yield Row(f"peak memory a process, {name}", run.megabytes, " MB", most=400, detail=f"{run.frames:,} frames")
-
-
-def workers() -> Rows:
-    """Two workers against one."""
-    one = replace(LINE, jobs=1)
-    detail = f"one: {_pace(cold(one))}; {_drawing(one) / _drawing(LINE):.2f}× after start-up"
-    yield Row("two workers over one, `update`", cold(LINE).rate / cold(one).rate, "×", least=1.7, detail=detail)
-
-
-def chunks() -> Rows:
-    """Whether the work is cut finely enough for sixteen workers."""
-    for name, work in (("`prml`", PRML), ("`update`", LINE)):
-        lengths = probe("chunk_lengths", work)
-        detail = f"{len(lengths)} chunks; enough for {math.floor(sum(lengths) / max(lengths))} workers"
-        share = 100 * max(lengths) / sum(lengths)
-        yield Row(f"{name}: the longest chunk's share of the moving frames", share, "%", most=100 / 16, detail=detail)
-
-
-_ALL = (
-    update,
-    stock,
-    matplotlib,
-    manim,
-    own,
-    scenes,
-    prml,
-    preview,
-    narrated,
-    psnr,
-    exports,
-    deck,
-    studio,
-    commands,
-    growth,
-    uhd,
-    memory,
-    workers,
-    chunks,
-)
+_ALL = frames, own, prml, again, memory, studio, deck, commands
 GROUPS: dict[str, Callable[[], Rows]] = {group.__name__: group for group in _ALL}

@@ -9,7 +9,6 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 # Each resolves when a picture has been drawn that answers everything the page has asked for.
@@ -96,7 +95,4 @@ def measured(arguments: list[str], changes: int) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    Path("large.csv").write_text(
-        "x,t\n" + "".join(f"{(x := random.random())},{x + random.gauss(0, 0.2)}\n" for _ in range(100_000))
-    )
     print(json.dumps(measured(sys.argv[2:], int(sys.argv[1]))))

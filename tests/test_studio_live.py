@@ -19,7 +19,7 @@ from seqbayes.studio.keeping import kept
 from seqbayes.studio.live import Live
 from seqbayes.video.still import painted
 from seqbayes.visuals.data_space import DataSpace
-from seqbayes.visuals.framing import in_view
+from seqbayes.visuals.framing import crosses, in_view
 from seqbayes.visuals.shadow import ShadowPlot
 from seqbayes.visuals.weight_space import WeightSpace
 
@@ -101,6 +101,17 @@ def test_dragging_removing_tuning_and_undoing(live, wait):
         assert is_belief(shown(live, DataSpace).belief, posterior(points, 30, 4))
         assert sorted(shown(live, DataSpace).t) == sorted(t for _, t in points)
     assert not live.state["undo"]
+
+
+def test_an_outliers_band_comes_into_view_and_other_data_do_not_lose_the_points(wait):
+    live = Live(lecture := Lecture.load("prml"))
+    click(live, 0.0, 1.0)
+    wait()
+    weights = shown(live, WeightSpace)
+    assert crosses(weights.panel, weights.band)
+    assert Live(lecture.vary({"model.alpha": 5}), live).experiment.problem.n == 21
+    (live := Live(lecture.vary({"data.n": 3}), live)).undo()
+    assert live.experiment.problem.t[20] == 1
 
 
 def test_the_pointer_shows_a_line_in_weight_space_and_the_shadow_along_x(live, wait):

@@ -34,8 +34,13 @@ def test_a_lecture_is_prepared_from_a_csv_saved_and_rendered(hers, studio, visit
     before = picture(page)
 
     page.set_input_files("#upload", upload)
-    expect(error_at(page, "data.t")).to_have_text("Choose the columns for x and t.")
-    assert field(page, "data.x").locator("option").all_inner_texts() == ["Choose…", "run", "speed", "dist"]
+    expect(error_at(page, "data.x")).to_have_text("Choose the columns for x and t.")
+    assert field(page, "data.x").locator("option").all_inner_texts() == [
+        "Choose…",
+        "run: 1, …",
+        "speed: 4, …",
+        "dist: 2,5, …",
+    ]
     assert np.array_equal(picture(page), before)
     field(page, "data.x").select_option("speed")
     field(page, "data.t").select_option("dist")
@@ -98,6 +103,25 @@ def test_a_bad_value_shows_at_its_field_while_the_last_good_picture_stays(hers, 
         assert np.array_equal(picture(page), good) and hers.read_text() == SHORT
         page.click("#undo")
         expect(page.locator("#stale")).to_be_hidden()
+
+
+def test_words_go_to_the_beat_that_was_on_show_and_refused_ones_wait_there(hers, studio, visit):
+    page = visit(studio().address)
+    pick(page, "update.prior")
+    field(page, "captions.*").fill(long := "word " * 30)
+    pick(page, "update.samples")
+    expect(page.locator("#notice")).to_contain_text("at most 120 characters")
+    pick(page, "update.prior")
+    expect(field(page, "captions.*")).to_have_value(long)
+    expect(error_at(page, "captions.*")).to_contain_text("it has 150")
+
+    page.click("#play")
+    field(page, "beats.*.notes").fill("")
+    beat = page.locator("#beat-id").inner_text()
+    page.keyboard.type("typed slowly", delay=100)
+    page.keyboard.press("Control+s")
+    expect(page.locator("#notice")).to_have_text("Saved lecture.toml, without what was refused")
+    assert tomllib.loads(hers.read_text())["beats"] == {beat: {"notes": "typed slowly"}}
 
 
 def test_undo_takes_back_a_whole_drag_and_two_tabs_share_one_lecture(hers, studio, visit):

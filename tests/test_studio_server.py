@@ -115,7 +115,7 @@ def test_the_page_names_only_paths_in_the_folder_and_never_a_scene(desk, studio)
     Path("own.py").write_text("open('ran', 'w')")
     with linked(studio("--data", outside).address) as link:  # the command line may
         form = link.until("form")
-        assert form["files"] == ["inside.csv", "stderr.txt"] and form["columns"] == [["x", "x"], ["t", "t"]]
+        assert form["files"] == ["inside.csv", "stderr.txt"] and form["columns"] == [["x", "x: 0, …"], ["t", "t: 1, …"]]
         for key, text in (
             *(("data.file", name) for name in (str(outside), "../outside.csv", "link.csv", "~/a.csv")),
             ("logo", "../a.png"),
@@ -239,6 +239,19 @@ def test_a_change_goes_where_it_takes_effect_and_a_beats_words_stay_in_their_sce
     film = seqbayes.plan(lecture, "l")
     assert [beat.id for beat in film.beats if beat.caption == "Only here"] == ["predictive.variance"]
     assert film.beat("predictive2.variance")
+
+
+def test_what_was_in_the_units_of_made_up_data_does_not_reach_a_file_or_come_back_from_it(desk):
+    Path("a.csv").write_text("x,t\n10,130\n20,170\n30,290\n40,310\n")
+    editor, fresh = Editor("prml", {}, [], trust=False), Lecture.load("prml")
+    for key, text in (("model.noise_sd", "0.3"), ("model.prior_mean", "[1, 1]"), ("data.file", "a.csv")):
+        typed(editor, key, text)
+    assert np.array_equal(editor.lecture.problem.history[-1].rows, fresh.with_data("a.csv").problem.history[-1].rows)
+    for key, text in (("view.t_unit", "kg"), ("model.noise_sd", "30"), ("data.x", "x"), ("data.file", None)):
+        typed(editor, key, text)
+    assert [problem.settings for _, problem in editor.lecture.scenes] == [
+        problem.settings for _, problem in fresh.scenes
+    ]
 
 
 def test_a_file_that_is_saved_elsewhere_is_followed_only_if_nothing_would_be_lost(desk):

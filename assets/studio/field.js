@@ -1,6 +1,6 @@
 // One setting's field: its control, its way back to the default, and what is wrong with it.
 
-import { make, offer, state } from "./link.js";
+import { isLatest, make, offer, state } from "./link.js";
 import { Slider } from "./slider.js";
 
 let count = 0;
@@ -8,18 +8,20 @@ let count = 0;
 export class Field {
   #gesture = null;
   #typing = null;
-  #refusal = "";
+  #sent = new Map(); // the latest text for each key that the field has had
+  #refusals = new Map();
   #stated;
+  awaited = false; // the server has yet to answer it
   #given = ""; // what the server last gave it
 
   // `spec` is the server's description. The `look` may add a name, a slider, lines, a box to tick, or options.
   constructor(spec, look = {}) {
     this.spec = spec;
-    this.look = look;
+    this.look = look = { tick: spec.kind === "switch" && spec.default !== "", ...look };
     this.key = spec.key;
     const id = `field-${(count += 1)}`;
-    const name = look.name ?? spec.key.replace(/^\w+\./, "");
-    this.input = Object.assign(this.#control(), { id, name: spec.key, title: spec.about });
+    const name = look.name ?? spec.key.replace(/^\w+\./, "").replaceAll("_", " ");
+    this.input = Object.assign(this.#control(), { id, name: spec.key, title: `${spec.about} (${spec.key})` });
     this.error = make("p", { className: "error", id: `${id}-error`, role: "alert" });
     this.input.setAttribute("aria-describedby", this.error.id);
     this.local = make("small", { hidden: true, title: "This scene states it for itself" }, "this scene");
@@ -76,7 +78,7 @@ export class Field {
     const { input, look } = this;
     clearTimeout(this.#typing);
     this.#typing = null;
-    if (look.tick) this.set(input.checked ? "true" : this.#stated?.text === "true" ? null : "false");
+    if (look.tick) this.set(this.#stated && input.checked === (this.spec.default === "true") ? null : String(input.checked));
     else if (look.lines) this.set(input.value.replace(/\s*\n\s*/g, " "));
     else this.set(input.value.trim() ? input.value : null);
     if (whole) this.#end();
@@ -84,7 +86,9 @@ export class Field {
 
   set(text) {
     this.#gesture ??= crypto.randomUUID();
-    this.#refusal = "";
+    this.#refusals.delete(this.key);
+    this.#sent.set(this.key, text);
+    this.awaited = true;
     offer(this.key, { do: "set", key: this.key, text, gesture: this.#gesture });
   }
 
@@ -100,12 +104,29 @@ export class Field {
   // Give up what has been typed, or refused.
   forget() {
     clearTimeout(this.#typing);
-    [this.#typing, this.#gesture, this.#refusal] = [null, null, ""];
+    this.#typing = this.#gesture = null;
+    this.#refusals.delete(this.key);
     this.show();
   }
 
-  refuse(text) {
-    this.#refusal = text;
+  // A beat's field stands for another beat. A text that was refused waits for its return.
+  turnTo(key) {
+    this.finish();
+    [this.key, this.#gesture, this.awaited] = [key, null, false];
+    if (this.#refusals.has(key)) this.input.value = this.#sent.get(key);
+  }
+
+  hasSent(key) {
+    return this.#sent.has(key);
+  }
+
+  get hasRefusals() {
+    return this.#refusals.size > 0;
+  }
+
+  refuse(text, key = this.key) {
+    if (text) this.#refusals.set(key, text);
+    else this.#refusals.delete(key);
     this.show();
   }
 
@@ -114,23 +135,25 @@ export class Field {
     const { spec, look, input } = this;
     const stated = (this.#stated = state.form.values[this.key]);
     const usual = look.usual?.() ?? state.form.in_use[this.key] ?? spec.default;
+    const refusal = this.#refusals.get(this.key);
     const fault = state.fault?.key === this.key ? state.fault : null;
-    this.error.textContent = this.#refusal || fault?.text || "";
-    this.error.classList.toggle("mild", Boolean(!this.#refusal && fault?.mild));
+    this.error.textContent = refusal || fault?.text || "";
+    this.error.classList.toggle("mild", Boolean(!refusal && fault?.mild));
     input.ariaInvalid = Boolean(this.error.textContent);
     this.local.hidden = !stated?.local || Boolean(look.ofBeat);
-    this.reset.disabled = !stated && !this.#refusal;
+    this.reset.disabled = !stated && !refusal;
     this.row.classList.toggle("stated", Boolean(stated));
     this.slider?.show(Number(state.form.in_use[this.key]));
     if (this.swatch && !this.#gesture && usual) this.swatch.value = usual;
-    if (this.#refusal || this.#typing !== null || (this.#gesture && !input.options)) return;
+    this.awaited &&= !isLatest(state.heard);
+    if (this.awaited || refusal || this.#typing !== null || (this.#gesture && !input.options)) return;
 
-    if (look.tick) input.checked = stated ? stated.text === "true" : usual;
+    if (look.tick) input.checked = stated ? stated.text === "true" : String(usual) === "true";
     else if (input.options) this.#choose(stated?.text ?? usual);
     else {
       const text = stated?.text ?? (look.lines ? usual : "");
       if (input.value !== text) input.value = text;
-      Object.assign(input, { placeholder: look.empty ?? (usual || (spec.example && !look.name ? `e.g. ${spec.example}` : "")), readOnly: Boolean(stated?.locked) });
+      Object.assign(input, { placeholder: look.empty?.() ?? (usual || (spec.example && !look.name ? `e.g. ${spec.example}` : "")), readOnly: Boolean(stated?.locked) });
     }
   }
 

@@ -2,10 +2,13 @@
 
 import { Field } from "./field.js";
 import { byId, make, on, state } from "./link.js";
+import { tell } from "./screen.js";
 
 const stated = (key) => state.form.values[key]?.text;
 const columns = () => [["", "Choose…"], ...state.form.columns];
-const sources = () => [["", stated("data.points") ? "Typed points" : "Generated"], ...state.form.files.map((name) => [name, name])];
+const typed = () => (stated("data.points") ? "typed" : "");
+const sources = () => [["", "Generated"], ...(typed() ? [["typed", "Typed points"]] : []), ...state.form.files.map((name) => [name, name])];
+const none = () => (state.beat?.seconds === 0 ? "Skipped" : "None");
 const ofBeat = (look) => ({ ...look, ofBeat: true });
 
 const FIRST = {
@@ -16,27 +19,31 @@ const FIRST = {
     "model.size": { name: "Weights M" },
   },
   data: {
-    "data.file": { name: "From", options: sources },
-    "data.x": { name: "Column for x", options: columns },
-    "data.t": { name: "Column for t", options: columns },
-    "data.n": { name: "Observations" },
+    "data.file": { name: "From", options: sources, usual: typed },
+    "data.x": { name: "Column x", options: columns },
+    "data.t": { name: "Column t", options: columns },
+    "data.n": { name: "How many" },
     "data.order": { name: "Order" },
   },
   beat: {
-    "captions.*": ofBeat({ name: "Caption", lines: 2, usual: () => state.beat?.caption ?? "", empty: "None" }),
-    "beats.*.notes": ofBeat({ name: "Notes", lines: 2, usual: () => state.beat?.notes ?? "", empty: "None" }),
-    "beats.*.say": ofBeat({ name: "Speech", lines: 2, usual: () => state.beat?.say ?? "", empty: "None" }),
-    "beats.*.skip": ofBeat({ name: "Skip it", tick: true, usual: () => state.beat?.seconds === 0 }),
-    "beats.*.hold": ofBeat({ name: "Hold, seconds", empty: "0" }),
-    "beats.*.speed": ofBeat({ name: "Speed", empty: "1" }),
-    "beats.*.stop": ofBeat({ name: "Ends a slide" }),
-    "beats.*.audio": ofBeat({ name: "Recording", empty: "A file in the folder" }),
+    "captions.*": ofBeat({ name: "Caption", lines: 2, usual: () => state.beat?.caption ?? "", empty: none }),
+    "beats.*.notes": ofBeat({ name: "Notes", lines: 2, usual: () => state.beat?.notes ?? "", empty: none }),
+    "beats.*.say": ofBeat({ name: "Speech", lines: 2, usual: () => state.beat?.say ?? "", empty: none }),
+    "beats.*.skip": ofBeat({ name: "Skip it", tick: true, usual: () => !state.outdated && state.beat?.seconds === 0 }),
+    "beats.*.hold": ofBeat({ name: "Hold (s)", empty: () => "0" }),
+    "beats.*.speed": ofBeat({ name: "Speed", empty: () => "1" }),
+    "beats.*.stop": ofBeat({ name: "Ends slide" }),
+    "beats.*.audio": ofBeat({ name: "Recording", empty: () => "A file in the folder" }),
   },
 };
 
+const TITLES = { "": "Title, language and theme", model: "More on the model", data: "More on the data", colors: "Colours" };
+
 const fields = [];
 const fieldOf = (key) => fields.find((field) => field.key === key);
+const senderOf = (key) => fields.find((field) => field.hasSent(key));
 
+export const hasRefusals = () => fields.some((field) => field.hasRefusals);
 export const finishTyping = () => fields.forEach((field) => field.finish());
 export const forgetTyping = () => fields.forEach((field) => field.forget());
 
@@ -54,14 +61,14 @@ on("schema", ({ sections, fields: specs, uploads }) => {
     }
   }
   for (const [name, group] of Map.groupBy(rest.values(), (spec) => spec.key.match(/^(\w+)\./)?.[1] ?? "")) {
-    const title = name in FIRST ? `More on the ${name}` : name ? name[0].toUpperCase() + name.slice(1) : "Title, language and theme";
+    const title = TITLES[name] ?? name[0].toUpperCase() + name.slice(1);
     const section = make("details", { className: "more" }, make("summary", { title: sections[name] ?? "" }, make("h2", {}, title)));
     for (const spec of group) add(section, spec);
     byId("form").append(section);
   }
 
   const picker = make("input", { type: "file", id: "upload", accept: uploads.join(), hidden: true });
-  const button = make("button", { id: "add-file", title: "Or drop one on the page. It is copied into the lecture’s folder" }, "Add a file…");
+  const button = make("button", { id: "add-file", ariaLabel: "Add a data file", title: "Add a data file, or drop one on the page. It is copied into the lecture’s folder" }, "Add…");
   button.onclick = () => picker.click();
   picker.onchange = () => upload(picker.files[0]).finally(() => (picker.value = ""));
   fieldOf("data.file").reset.replaceWith(button, picker);
@@ -100,22 +107,27 @@ on("beat", (beat) => {
   byId("beat-id").textContent = beat.id;
   for (const field of fields.filter((field) => field.look.ofBeat)) {
     const key = field.spec.key.replace("*", beat.id);
-    if (key !== field.key) {
-      field.finish();
-      field.key = key;
-      field.forget();
-    }
+    if (key !== field.key) field.turnTo(key);
   }
 });
 
-on("form fault beat", () => {
+on("heard", () => fields.forEach((field) => field.awaited && field.show()));
+on("form fault beat outdated", () => {
   if (!state.form) return;
   for (const field of fields) field.show();
-  for (const key of ["data.x", "data.t"]) fieldOf(key).row.hidden = !stated("data.file") && !stated(key);
+  for (const { spec, row } of fields) row.hidden = spec.of_file && !stated("data.file") && !stated(spec.key);
   byId("beat").inert = !state.beat;
 });
 
-on("fault", (fault) => reveal(fieldOf(fault?.key)));
-on("refused", ({ key, text }) => fieldOf(key)?.refuse(text));
-on("accepted", (key) => fieldOf(key)?.refuse(""));
-on("remarks", (remarks) => byId("remarks").replaceChildren(...remarks.map((text) => make("li", {}, text))));
+on("fault", (fault) => {
+  const field = fieldOf(fault?.key);
+  const words = [state.colors && "This is the last good picture.", !field && fault?.text];
+  Object.assign(byId("stale"), { hidden: !fault || !words.some(Boolean), textContent: words.filter(Boolean).join(" ") });
+  reveal(field);
+});
+on("refused", ({ key, text }) => {
+  senderOf(key)?.refuse(text, key);
+  if (!fieldOf(key)) tell(`${text} Your text waits in that beat’s field.`, true);
+});
+on("accepted", (key) => senderOf(key)?.refuse("", key));
+on("remarks", (remarks) => byId("remarks").replaceChildren(...remarks.map((text) => make("details", {}, make("summary", {}, text)))));

@@ -1,7 +1,7 @@
 // The live view. It only tells the server where the pointer is and what is pressed; the picture is drawn there.
 
 import { byId, offer, on, send, state } from "./link.js";
-import { tell, toggleFullScreen } from "./screen.js";
+import { toggleFullScreen } from "./screen.js";
 import { Slider } from "./slider.js";
 
 const surface = byId("surface");
@@ -79,7 +79,6 @@ on("live", (live) => {
   announcing = setTimeout(() => byId("said").textContent === live.said || (byId("said").textContent = live.said), 200);
 });
 
-on("kept", (count) => tell(`The lecture now has ${count === 1 ? "this point" : `these ${count} points`}. Save writes that to its file.`));
 on("view", (view) => view === "live" && surface.focus({ focusVisible: false }));
 
 byId("shadow").onclick = KEYS.s;

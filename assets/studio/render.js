@@ -54,7 +54,7 @@ on("render", (report) => {
   byId("open-render").textContent = running ? `Rendering${measured ? ` ${Math.floor(100 * share)}%` : "…"}` : "Render…";
   const text = STAGES[stage] ?? `Done. The files are in ${folder}`;
   if (byId("stage").textContent !== text) byId("stage").textContent = text;
-  byId("results").replaceChildren(...links(files));
+  byId("results").replaceChildren(...links(files.filter((name) => !name.endsWith(".json"))));
   byId("render-messages").replaceChildren(...messages.map((message) => make("li", {}, message)));
   byId("render-messages").className = stage === "failed" ? "error" : "";
   if (wasRunning && !running && state.view === "prepare" && !document.activeElement.closest("#form")) byId("render").showPopover();

@@ -24,6 +24,7 @@ export function switchTo(view) {
   byId("to-prepare").ariaPressed = view === "prepare";
   byId("to-live").ariaPressed = view === "live";
   history.replaceState(null, "", view === "live" ? "#live" : location.pathname);
+  canvas.ariaHidden = view === "live";
   emit({ view });
   ask();
 }
@@ -55,12 +56,6 @@ on("colors", (colors) => {
 });
 
 on("notice", ({ text, bad }) => byId("conflict").open || tell(text, bad));
-
-on("fault", (fault) => {
-  const lead = state.colors ? "This is the last good picture. " : "";
-  Object.assign(byId("stale"), { hidden: !fault, textContent: fault ? lead + fault.text : "" });
-  byId("stale").className = fault?.mild ? "" : "bad";
-});
 
 on("stopped", () => {
   for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();

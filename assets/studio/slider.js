@@ -2,8 +2,9 @@
 
 export class Slider {
   #input;
-  #low = NaN;
-  #high = NaN;
+  #low = -1;
+  #high = 1;
+  #placed = false;
   #held = false;
 
   // It reaches so many powers of ten either way from the first value, and from any that falls outside.
@@ -23,8 +24,9 @@ export class Slider {
   show(value) {
     if (this.#held || !(value > 0)) return;
     const power = Math.log10(value);
-    if (!(this.#low - 0.03 <= power && power <= this.#high + 0.03)) {
+    if (!(this.#placed && this.#low - 0.03 <= power && power <= this.#high + 0.03)) {
       [this.#low, this.#high] = [power - this.reach, power + this.reach];
+      this.#placed = true;
     }
     this.#input.value = (100 * (power - this.#low)) / (this.#high - this.#low);
     this.#input.ariaValueText = value;

@@ -90,6 +90,7 @@ function card(beat, index) {
 on("outline", (scenes) => {
   if (!scenes.length) return;
   const earlier = beats.slice(0, at + 1).map((beat) => beat.id);
+  const place = cards[at]?.offsetLeft;
   const focused = byId("beats").contains(document.activeElement);
   total = 0;
   beats = scenes.flatMap((scene, index) =>
@@ -105,7 +106,7 @@ on("outline", (scenes) => {
   byId("beats").replaceChildren(...(cards = beats.map(card)));
   const id = earlier.findLast((id) => beats.some((beat) => beat.id === id));
   at = beats.findIndex((beat) => (id ? beat.id === id : beat.seconds));
-  if (id && id === earlier.at(-1)) mark(false);
+  if (id && id === earlier.at(-1)) mark(cards[at].offsetLeft !== place);
   else go(at);
   if (focused) cards[at].focus({ preventScroll: true });
 });
@@ -134,5 +135,6 @@ byId("scrub").oninput = ({ target }) => seek(target.valueAsNumber);
 byId("play").onclick = () => play();
 byId("previous").onclick = () => step(-1);
 byId("next").onclick = () => step(1);
+byId("beat").addEventListener("focusin", () => play(false)); // or her words would go to the beats that follow
 on("outdated", (outdated) => (byId("beats").ariaBusy = outdated));
 on("view stopped", () => play(false));

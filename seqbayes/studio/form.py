@@ -1,7 +1,8 @@
 """The form: a field for each setting of the schema, what the fields hold, and what typing in one changes."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
@@ -10,13 +11,14 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic.fields import FieldInfo
 
 from seqbayes.errors import LectureError
-from seqbayes.lecture.data.datafile import column_names
+from seqbayes.lecture.data.datafile import column_heads
+from seqbayes.lecture.messages import listing
 from seqbayes.lecture.problem import Problem
 from seqbayes.lecture.settings import kinds
 from seqbayes.lecture.settings.draft import Draft
 from seqbayes.lecture.settings.entries import SceneEntry
 from seqbayes.lecture.settings.keys import Layer, checked, fields, parse_setting, takes
-from seqbayes.lecture.settings.layers import FILE_OPTIONS, anchored, states
+from seqbayes.lecture.settings.layers import FILE_OPTIONS, OF_AXES, OF_WEIGHTS, anchored, states
 from seqbayes.lecture.settings.schema import BeatEdit, DataSettings, Section, Settings
 from seqbayes.lecture.settings.writing import inline
 from seqbayes.studio.folder import check_inside
@@ -24,6 +26,13 @@ from seqbayes.studio.folder import check_inside
 _LONGEST_LIST = 200
 _OFFERS = {"theme": kinds.THEMES, "language": kinds.LANGUAGES}
 _BY_BEAT = ("captions.", "beats.")
+_IN_THE_DATAS_UNITS = (
+    *(f"model.{name}" for name in ("noise_sd", "beta", "width", "standardize", "prior_units")),
+    *(f"view.{name}" for name in ("x_label", "t_label", "x_unit", "t_unit")),
+    *OF_WEIGHTS,
+    *OF_AXES,
+    "data.x_range",
+)
 
 
 @cache
@@ -46,7 +55,8 @@ def _described(key: str, field: FieldInfo) -> dict[str, object]:
     return {
         "key": key,
         "kind": kind,
-        "about": field.description,
+        "about": str(field.description).replace("`", ""),
+        "of_file": key in FILE_OPTIONS,
         "options": ["true", "false"] if kind == "switch" else list(options),
         "default": "" if key.startswith(_BY_BEAT) or field.default == () else _shown(key, field.default),
         "example": _shown(key, example),
@@ -87,6 +97,7 @@ def in_use(problem: Problem) -> dict[str, object]:
     model = problem.model
     numbers = {"model.alpha": problem.alpha, "model.noise_sd": model.noise_variance**0.5, "data.n": problem.n}
     found = {key: f"{value:.6g}" if key == "data.n" else f"{value:.3g}" for key, value in numbers.items() if value}
+    found.setdefault("model.alpha", "none")
     names = {"data.x": problem.x_header, "data.t": problem.t_header, "model.size": str(model.basis.size)}
     return (
         found
@@ -96,21 +107,24 @@ def in_use(problem: Problem) -> dict[str, object]:
 
 
 def columns(stated: Layer, folder: Path) -> list[tuple[str, str]]:
-    """What picks each column of the data file, and its name. None if the file cannot be read."""
+    """What picks each column of the data file, and its name and first value. None if the file cannot be read."""
     if not states(stated, "data.file"):
         return []
     reading = {key: value for key, value in stated.items() if key in ("data.file", *FILE_OPTIONS)}
     data = DataSettings(**{key.removeprefix("data."): value for key, value in anchored(reading, folder).items()})
     with suppress(LectureError, OSError):
-        names = _column_names(data.model_dump_json(exclude={"x", "t"}), Path(str(data.file)).stat().st_mtime_ns)
-        unique = [name for name in names.values() if name and list(names.values()).count(name) == 1]
-        return [(name, name) if name in unique else (str(k), f"column {k} {name}".strip()) for k, name in names.items()]
+        found = _columns(data.model_dump_json(exclude={"x", "t"}), Path(str(data.file)).stat().st_mtime_ns)
+        names = Counter(name for name, _ in found.values())
+        return [
+            (name if name and names[name] == 1 else str(number), f"{name or f'column {number}'}: {first[:12]}, …")
+            for number, (name, first) in found.items()
+        ]
     return []
 
 
 @lru_cache(4)
-def _column_names(settings: str, modified: int) -> dict[int, str]:
-    return column_names(DataSettings.model_validate_json(settings))
+def _columns(settings: str, modified: int) -> dict[int, tuple[str, str]]:
+    return column_heads(DataSettings.model_validate_json(settings))
 
 
 def typed_into(
@@ -122,8 +136,9 @@ def typed_into(
     as_it_is = text is None or _kind(_general(key)) in ("words", "path")
     changes = checked({key: text if as_it_is else parse_setting(f"{key}={text}")[1]})
     check_inside(folder, changes)
-    if key == "data.file":  # the columns were another file's
-        changes = dict.fromkeys(("data.points", *FILE_OPTIONS)) | changes
+    if key == "data.file":
+        to_another_file = text is not None and states(draft.in_force(scene.number), key)
+        changes |= dict.fromkeys(("data.points", *FILE_OPTIONS, *(() if to_another_file else _IN_THE_DATAS_UNITS)))
     if key.startswith(_BY_BEAT) and text is not None and _has_twin(scene, all) and scene.number:
         return draft.in_scene(changes, scene.number)  # at the top level it would be the other scene's as well
     return draft.changed(changes, scene.number)
@@ -133,17 +148,24 @@ def _has_twin(scene: SceneEntry, all: Sequence[SceneEntry]) -> bool:
     return sum(other.source == scene.source for other in all) > 1
 
 
-def left_out(before: Draft, after: Draft, key: str) -> Iterator[str]:
-    """The other settings that a change has taken with it. What a preset's scenes state was never the lecturer's."""
-    for old, new in zip(
-        (before.top, *(() if before.of_preset else before.scenes)), (after.top, *after.scenes), strict=False
-    ):
-        yield from (other for other in old if other not in new and other != key)
+def side_effects(before: Draft, after: Draft, key: str) -> str:
+    """The other settings that a change has taken with it, or that another data file is left with."""
+    pairs = list(zip((before.top, *before.scenes), (after.top, *after.scenes), strict=True))
+    gone = [other for old, new in pairs for other in old if other not in new and other != key]
+    left = [other for old, new in pairs if old != new for other in new if other in _IN_THE_DATAS_UNITS]
+    said = [f"No longer stated: {listing(dict.fromkeys(gone))}. Undo brings that back."] * bool(gone)
+    return " ".join(said + [f"Kept from the file before: {listing(left)}."] * bool(left and key == "data.file"))
 
 
-def blamed(message: str, latest: str) -> str:
+def blamed(message: str, latest: str, stated: Layer) -> str:
     """The field that a message belongs to: the one that it opens with, or else the `latest` to be changed."""
     opening = re.match(r"[\w.*-]+", message.replace('"', ""))
     if opening and _general(key := opening[0].rstrip(".")) in _fields() and not (latest and latest in message):
         return key
-    return latest
+    column = re.search(r': column (\d+)(?: "(.*?)")?: ', message)
+    return next((key for key in ("data.x", "data.t") if column and str(stated.get(key)) in column.groups()), latest)
+
+
+def for_a_field(message: str) -> str:
+    """Without what it says of other ways to write a caption in a file."""
+    return message.replace("false or text", "text").replace(", under a beat's id", "")

@@ -1,6 +1,7 @@
 """The live view's observations, as the lecture's own."""
 
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -8,9 +9,10 @@ from seqbayes.errors import LectureError
 from seqbayes.latex.pieces import BACKSLASH
 from seqbayes.lecture.problem import Problem
 from seqbayes.lecture.settings.draft import Draft
-from seqbayes.lecture.settings.keys import Layer, checked
+from seqbayes.lecture.settings.keys import SPREADS, Layer, checked
 from seqbayes.lecture.settings.layers import without
 from seqbayes.studio.editor import Editor
+from seqbayes.wording.phrase import significant
 
 
 def kept(editor: Editor, problem: Problem, tuning: Layer) -> Draft:
@@ -33,7 +35,9 @@ def kept(editor: Editor, problem: Problem, tuning: Layer) -> Draft:
     for key in reversed(list(stated)):
         if (found := problem_with(without(stated, [key]))) and _alike(found, wanted):
             stated = without(stated, [key])
-    return base.changed(stated, None)
+    rounded = np.vectorize(partial(significant, digits=6))
+    constants = {key: rounded(value).tolist() for key, value in stated.items() if key in (*SPREADS, "model.noise_sd")}
+    return base.changed(stated | constants, None)
 
 
 def _alike(one: Problem, other: Problem) -> bool:

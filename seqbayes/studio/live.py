@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from seqbayes.lecture.lecture import Lecture
+from seqbayes.lecture.problem import Problem
 from seqbayes.lecture.settings.keys import Layer
 from seqbayes.paint.geometry import Box
 from seqbayes.studio.experiment import Experiment, tuning
@@ -43,17 +44,18 @@ class Live:
     shadow: bool  # whether the pointer brings it up, in data space
 
     def __init__(self, lecture: Lecture, earlier: Live | None = None) -> None:
-        """It keeps the observations of an `earlier` one, unless the lecture's own have changed."""
+        """It keeps the observations of an `earlier` one, or as a step to undo if the lecture's have changed."""
         self.lecture, self._problem = lecture, (problem := lecture.problem)
         self.picture, self.shadow = LivePicture(problem), earlier.shadow if earlier else True
         self.precision, self.noise_sd = problem.alpha or 1.0, problem.model.noise_variance**0.5
         self.experiment = Experiment.of(problem)
         self._past: list[tuple[Array, Array]] = []
-        if earlier and np.array_equal([problem.x, problem.t], [earlier._problem.x, earlier._problem.t]):
-            self.experiment = Experiment(
-                replace(problem, x=(old := earlier.experiment.problem).x, t=old.t), None, problem.prior
-            )
-            self._past = earlier._past
+        if earlier:
+            self._past, played = earlier._past, earlier.experiment.problem
+            if _has_points_of(problem, earlier._problem):
+                self.experiment = self.experiment.on(played.x, played.t)
+            elif not (_has_points_of(played, earlier._problem) or _has_points_of(played, problem)):
+                self._past = [*self._past, (played.x, played.t)]
         self._pointer: Array | None = None
         self._pressed: Array | None = None  # where, until the pointer has left that place
         self._grip: Array | None = None  # from the pointer to the observation that it holds
@@ -104,12 +106,13 @@ class Live:
             moment = moment._replace(belief=tempered(self._departure.start, experiment.after, smooth(share)))
         else:
             self._departure = None
-        data = self.picture.data_axes
+        box = self.picture.data_axes.box  # over it, a chosen observation keeps its band
+        along_x = box._replace(top=box.top if experiment.chosen is None else box.bottom, bottom=box.bottom + _AXIS)
         if self._pointer is None or self._pressed is not None or self._grip is not None:
             return self.picture.cast(moment)
         if self._is_in(moment.axes.box):
             moment = moment._replace(probe=moment.axes.values(self._pointer)[: len(self.picture.shown)])
-        elif self.shadow and not self._arrival and self._is_in(data.box._replace(bottom=data.box.bottom + _AXIS)):
+        elif self.shadow and not self._arrival and self._is_in(along_x):
             moment = moment._replace(cursor=self._rounded(self._pointer, 3)[0])
         return self.picture.cast(moment)
 
@@ -199,7 +202,7 @@ class Live:
     def _move_to(self, place: Array) -> None:
         if self._unrecorded:
             self._record()
-        box = self.picture.data_axes.box
+        box = self.picture.data_axes.box.grown(-_GRASP / 2)
         self._become(self.experiment.moved(*self._rounded(np.clip(place, box[:2], box[2:]))))
 
     def _return_to(self, experiment: Experiment) -> None:
@@ -248,3 +251,7 @@ class Live:
             for value, axis in zip(data.values(place), (data.x, data.y), strict=True)
         )
         return x, t
+
+
+def _has_points_of(one: Problem, other: Problem) -> bool:
+    return np.array_equal([one.x, one.t], [other.x, other.t])

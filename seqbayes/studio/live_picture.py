@@ -29,6 +29,7 @@ from seqbayes_core import Array, Belief, Prediction
 from seqbayes_core.tempering import tempered
 
 _SLACK = 1.25  # by which new axes are wider than they need be, so that they last
+_FARTHEST = 35  # standard deviations: to take in a band beyond that, the ellipse would have to be a dot
 
 
 class Moment(NamedTuple):
@@ -89,8 +90,9 @@ class LivePicture:
         before, after, band = experiment.before, experiment.after, experiment.band(self.shown)
         points = [extent(before, self.shown, 1.2), extent(after, self.shown, 1.2)]
         if band and len(band.normals) and not self._bars:
-            edges = band.crest(after.mean) + np.outer((-1.2, 1.2), np.linalg.pinv(band.normals))
+            edges = (crest := band.crest(after.mean)) + np.outer((-1.2, 1.2), np.linalg.pinv(band.normals))
             points.append(np.clip(edges, *extent(before, self.shown, 9)))
+            points += [crest[None]] * bool((np.abs(crest - before.mean) < _FARTHEST * before.sd).all())
         return np.vstack(points)
 
     def cast(self, moment: Moment) -> Cast:

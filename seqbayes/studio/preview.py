@@ -54,6 +54,9 @@ class Preview:
                 return self._beats[id]
         return None
 
+    def with_beat(self, id: str) -> Preview:
+        return Preview(self.lecture.vary({f"beats.{id}.skip": False}), self._quality)
+
     def picture(self, beat: Beat, share: float, canvas: Canvas) -> Image:
         frame = round(share * (beat.frames - 1))
         if not beat.has_picture(frame):  # of a lecturer's own scene, which then has to run again

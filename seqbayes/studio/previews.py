@@ -72,6 +72,9 @@ class Previews:
         while preview := self.good:
             with _watching(preview):
                 beat = preview.beat(earlier if tab.beat else [preview.first_beat()])
+                if not beat and tab.beat in order:  # it is skipped, and shows as it would be
+                    beat = (shown := preview.with_beat(tab.beat)).beat([tab.beat])
+                    return shown.picture(beat, 1, tab.canvas(preview.frame)) if beat else None
                 return preview.picture(beat, tab.share, tab.canvas(preview.frame)) if beat else None
         return None
 

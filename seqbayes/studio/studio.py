@@ -15,7 +15,6 @@ from PIL.Image import Image
 from seqbayes.errors import LectureError, described
 from seqbayes.export.publish import FORMATS
 from seqbayes.lecture.data.columns import WHICH_COLUMNS
-from seqbayes.lecture.messages import listing
 from seqbayes.lecture.settings.draft import Draft
 from seqbayes.lecture.settings.entries import SceneEntry
 from seqbayes.lecture.settings.kinds import MAX_FILE_BYTES
@@ -32,6 +31,8 @@ from seqbayes.video.still import painted
 
 _IDLE = 0.12  # seconds without a message, after which the rest of the lecture is played
 _OLD = "This file is in format 1. Saving writes it in format 2, with the same numbers."
+_VARIANTS = "What this scene's variants state, in the file or by default, overrides these settings."
+_UNSPOKEN = "The voice replaces the captions. It is not heard here, and takes no time until a render has spoken it."
 
 
 class Studio:
@@ -146,8 +147,8 @@ class Studio:
             case {"do": "keep"}:
                 self._require_good("Not kept")
                 live = self._live_view()
-                self._change(tab, kept(editor, live.experiment.problem, live.settings), "data.points")
-                tab.say(kept=live.experiment.problem.n)
+                draft = kept(editor, live.experiment.problem, live.settings)
+                self._change(tab, draft, "data.points", lead="These are now the lecture's observations.")
             case {"do": "live", **action}:
                 obey(self._live_view(), action)
                 self._touch("live")
@@ -160,15 +161,15 @@ class Studio:
             draft = form.typed_into(editor.draft, key, text, self._entry(tab), editor.entries, editor.folder)
             self._change(tab, draft, key, gesture)
         except LectureError as error:
-            tab.say(refused={"key": key, "text": self._brief(str(error))})
+            tab.say(refused={"key": key, "text": form.for_a_field(self._brief(str(error)))})
         else:
             tab.say(accepted=key)
 
-    def _change(self, tab: Tab, draft: Draft, key: str, gesture: str = "") -> None:
-        gone = dict.fromkeys(form.left_out(self._editor.draft, draft, key))
+    def _change(self, tab: Tab, draft: Draft, key: str, gesture: str = "", lead: str = "") -> None:
+        remark = f"{lead} {form.side_effects(self._editor.draft, draft, key)}".strip()
         self._editor.change(draft, key, gesture)
-        if gone:
-            tab.say(notice={"text": f"That takes the place of {listing(gone)}. Undo brings it all back."})
+        if remark:
+            tab.say(notice={"text": remark})
 
     def _render(self, formats: list[str], quality: str) -> None:
         if self._rendering and self._rendering.running:
@@ -235,6 +236,8 @@ class Studio:
         problem, proven = self._previews.problem(tab), self._previews.proven
         editor, good, fault = self._editor, self._previews.good, self._previews.latest.fault
         remarks = [*(problem.messages if problem else ()), *(proven.film.messages if proven and proven.film else ())]
+        remarks += [_OLD] * editor.is_old + [_VARIANTS] * bool(problem and problem.variants)
+        remarks += [_UNSPOKEN] * bool(problem and problem.settings.narrate)
         state: dict[str, object] = {
             "heard": tab.heard,
             "final": tab.final_picture,
@@ -244,8 +247,8 @@ class Studio:
             "outline": proven.outline if proven else [],
             "outdated": self._previews.unfinished,
             "form": self._form(tab),
-            "fault": fault and self._fault(fault),
-            "remarks": [*dict.fromkeys(map(self._brief, [_OLD] * editor.is_old + remarks))],
+            "fault": fault and self._fault(fault, tab),
+            "remarks": [*dict.fromkeys(map(self._brief, remarks))],
             "render": self._rendering and self._rendering.report | {"folder": f"out/{self._output.name}"},
         }
         return state | ({"live": self._live.state} if self._live and tab.view == "live" else {})
@@ -260,11 +263,16 @@ class Studio:
             }
         return self._forms[entry.number] | {"files": self._files}
 
-    def _fault(self, fault: str) -> dict[str, object]:
+    def _fault(self, fault: str, tab: Tab) -> dict[str, object]:
+        stated = self._editor.draft.in_force(self._entry(tab).number)
         if self._awaits_columns():
-            return {"key": "data.t", "text": "Choose the columns for x and t.", "mild": True}
+            return {
+                "key": "data.t" if "data.x" in stated else "data.x",
+                "text": "Choose the columns for x and t.",
+                "mild": True,
+            }
         text = self._brief(fault)
-        return {"key": form.blamed(text, self._editor.now.key), "text": text}
+        return {"key": form.blamed(text, self._editor.now.key, stated), "text": text}
 
     def _awaits_columns(self) -> bool:
         return WHICH_COLUMNS in (self._previews.latest.fault or "")

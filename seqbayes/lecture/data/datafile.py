@@ -8,7 +8,7 @@ import numpy as np
 from seqbayes.errors import LectureError
 from seqbayes.lecture.data import cells, rows, selection, summaries, values
 from seqbayes.lecture.data.columns import choose, describe
-from seqbayes.lecture.data.grid import Grid
+from seqbayes.lecture.data.grid import Grid, Row
 from seqbayes.lecture.data.tables import Missing, Table, find_table
 from seqbayes.lecture.data.textfile import read_text
 from seqbayes.lecture.files import read_bytes
@@ -85,11 +85,12 @@ def read_observations(data: DataSettings) -> Observations:
     )
 
 
-def column_names(data: DataSettings) -> dict[int, str]:
-    """Of the columns that hold anything, by their numbers from 1. A column may have no name."""
+def column_heads(data: DataSettings) -> dict[int, tuple[str, str]]:
+    """The name, if any, and the first cell of each column that holds anything, by its number from 1."""
     assert data.file is not None
     _, table = _open(Path(data.file), data, cells.missing_test(data.missing))
-    return {column + 1: table.names[column] for column in table.used}
+    first = next(table.rows, Row(0, []))
+    return {column + 1: (table.names[column], cells.label(first.cell(column))) for column in table.used}
 
 
 def _open(path: Path, data: DataSettings, is_missing: Missing) -> tuple[Grid, Table]:

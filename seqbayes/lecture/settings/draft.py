@@ -9,11 +9,9 @@ from typing import Any
 
 from seqbayes.lecture.settings import layers, versions
 from seqbayes.lecture.settings.document import options_in
-from seqbayes.lecture.settings.keys import RIVALS, Layer, flatten, nest
+from seqbayes.lecture.settings.keys import Layer, flatten, nest
 from seqbayes.lecture.settings.layers import NOTES, OF_WEIGHTS, UNITS, overlay, release, states, without
 from seqbayes.lecture.settings.schema import VERSION
-
-_OBSERVATIONS = ("data.points", "data.file")
 
 
 @dataclass(frozen=True)
@@ -50,18 +48,10 @@ class Draft:
         return replace(self, top=self._changed(top, changes), scenes=scenes)
 
     def changed(self, changes: Layer, number: int | None) -> Draft:
-        """Where it takes effect in that scene: at the top level, unless the scene's own table would override it.
-
-        New observations at the top level also take the place of those that other scenes generate.
-        """
-        scene = self.scene(number)
-        if any(self.is_local(key, number) for key in changes):
+        """Where the first takes effect in that scene: at the top level, unless the scene would override it."""
+        if changes and self.is_local(next(iter(changes)), number):
             return self.in_scene(changes, number)
-        if not states(changes, *_OBSERVATIONS) or states(scene, *_OBSERVATIONS):
-            return replace(self, top=self._changed(self.top, changes))
-        spread = self.everywhere(changes)
-        pairs = zip(self.scenes, spread.scenes, strict=True)
-        return replace(spread, scenes=tuple(old if states(old, *_OBSERVATIONS) else new for old, new in pairs))
+        return replace(self, top=self._changed(self.top, changes))
 
     def in_scene(self, changes: Layer, number: int | None) -> Draft:
         scenes = (self._changed(scene, changes) if k == number else scene for k, scene in enumerate(self.scenes, 1))
@@ -70,9 +60,9 @@ class Draft:
     def is_local(self, key: str, number: int | None) -> bool:
         """Whether a scene's own table decides a setting."""
         scene = self.scene(number)
-        if key in (*_OBSERVATIONS, *layers.FILE_OPTIONS):
-            return states(scene, key, *_OBSERVATIONS)
-        return states(scene, key) or key not in overlay(without(self.top, _rivals(key)) | {key: True}, scene)
+        if key in layers.FILE_OPTIONS:
+            return states(scene, key) or self.is_local("data.file", number)
+        return states(scene, key) or key not in overlay(self.top | {key: True}, scene)
 
     def _changed(self, layer: Layer, changes: Layer) -> Layer:
         both = overlay(release(layer, changes, preset=self.of_preset), changes)
@@ -86,10 +76,6 @@ class Draft:
         top = _spelt_out(versions.migrated(layers.with_units(old.top)), old.top)
         scenes = tuple(_migrated_scene(scene, old.top, top) for scene in old.scenes)
         return replace(self, top=top | {"version": VERSION}, scenes=scenes)
-
-
-def _rivals(key: str) -> tuple[str, ...]:
-    return next((rivals for rivals in RIVALS if key in rivals), ())
 
 
 def _spelt_out(migrated: Layer, own: Layer) -> Layer:
