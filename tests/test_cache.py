@@ -4,11 +4,13 @@ import os
 import shutil
 import sys
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from PIL import Image
 from running import OWN, OWN_SCENE, chunks, frames, run, started
 
 import seqbayes
@@ -178,9 +180,35 @@ def test_editing_a_scene_keeps_the_rest_of_the_cache_and_editing_the_drawing_doe
     assert redrawn_after("seqbayes/paint/raster/fields.py", "= 3.6", "= 3.7") == ["title.open", "recap.summary"]
 
 
+def test_a_render_that_is_up_to_date_plays_nothing_until_anything_that_it_reads_or_wrote_changes(
+    render, desk, monkeypatch
+):
+    Image.new("RGB", (8, 8), "red").save("logo.png")
+    Path("xx.toml").write_text('[labels]\nsubtitle = "Ours"')
+    lecture = Lecture.load().only("title").vary({"logo": "logo.png", "language": "xx.toml", "pacing.speed": 50})
+    first = seqbayes.render(lecture, quality="tiny")
+    with monkeypatch.context() as patch:
+        patch.setattr("seqbayes.api.played", None)
+        assert seqbayes.render(lecture.vary({}), quality="tiny") == replace(first, redrawn=())
+    videos = [first.video.read_bytes()]
+    for change in (
+        lambda: Image.new("RGB", (8, 8), "blue").save("logo.png"),
+        lambda: Path("xx.toml").write_text('[labels]\nsubtitle = "Hers"'),
+        lambda: first.video.write_bytes(b"edited"),
+        first.video.unlink,
+    ):
+        change()
+        videos.append(render(lecture.vary({}))[1])
+        assert videos[-1] == render(lecture.vary({}), folder="cold", cache=False)[1]
+    assert len(set(videos)) == 3
+    seqbayes.render(lecture.vary({}), quality="tiny", to="gif")
+    assert Path("out/prml/title.gif").exists()
+
+
 def test_damaged_entries_are_drawn_again(render, quick):
     _, video = render(quick)
-    emptied, short, flipped, swapped, other, *_ = chunks()
+    shutil.rmtree("out")
+    emptied, short, flipped, swapped, other, *_ = sorted(chunks(), key=lambda path: b"lecture.mp4" in path.read_bytes())
     emptied.write_bytes(b"")
     short.write_bytes(short.read_bytes()[:-1])
     flipped.write_bytes((data := flipped.read_bytes())[:-9] + bytes([data[-9] ^ 1]) + data[-8:])

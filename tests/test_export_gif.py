@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from fake_film import BACKGROUND, GREEN, MANIFEST, FakeFilm, alike
+from fake_film import BACKGROUND, GREEN, MANIFEST, FakeFilm, alike, decode
 from PIL import Image, ImageDraw, ImageSequence
 
+import seqbayes
 from seqbayes.errors import RenderError
 from seqbayes.export import gif
 from seqbayes.export.publish import publish
@@ -61,6 +62,24 @@ def test_a_gif_over_the_limit_is_made_coarser_and_no_shorter(tmp_path, monkeypat
     monkeypatch.setattr(gif, "LIMIT", 100)
     with pytest.raises(RenderError, match="update is too long"):
         publish(film, ["gif"], tmp_path)
+
+
+def test_a_real_films_gifs_show_its_frames_whether_we_or_manim_drew_them(own):
+    code = """
+class Own(Scene):
+    def construct(self):
+        self.play(Square(fill_opacity=1).animate.shift(4 * RIGHT))
+        self.wait(1)
+"""
+    lecture = own(code).only("title", "own.py")
+    video = decode((done := seqbayes.render(lecture, quality="l", to="gif")).video)
+    start = 0
+    for scene in ("title", "own"):
+        frames = list(timeline(done.video.with_name(f"{scene}.gif")))
+        assert 10 < len(frames) < 35 and frames[-1][1] >= 900  # the closing pause is one frame
+        assert all(alike(picture, video[start + round(time * 15 / 1000)]) for time, _, picture in frames)
+        start += round(sum(delay for _, delay, _ in frames) * 15 / 1000)
+    assert start == len(video)
 
 
 def test_a_long_scene_is_sampled_by_no_more_stills_than_a_shorter_one(tmp_path):

@@ -9,7 +9,10 @@ import numpy as np
 from seqbayes.paint.mark import Mark
 from seqbayes.paint.raster.canvas import Canvas, pen_for
 from seqbayes.paint.raster.ink import Ink
+from seqbayes.paint.raster.mask import Pixels
 from seqbayes.video.h264 import planes
+
+Patch = tuple[Pixels, Pixels]  # a part of a plane, and what it is to hold
 
 _RED, _BLUE = 0.2126, 0.0722  # their shares in the luma of BT.709
 # Painting is linear, so the channels can be luma, red and blue. Chroma itself would not do: eight bits of it are too
@@ -34,17 +37,30 @@ class Easel:
         self._halving.set_operator(cairo.OPERATOR_SOURCE)
 
     def paint(self, marks: Iterable[Mark]) -> None:
+        self.show(self.prepare(marks))
+
+    def prepare(self, marks: Iterable[Mark]) -> list[Patch]:
+        """What turns the picture that was prepared before into that of these marks. Each has to be shown, in order."""
+        patches = []
         for box in self._canvas.paint(marks):
             left, top, right, bottom = map(int, box)
-            self.luma[top:bottom, left:right] = self._words[top:bottom, left:right]  # their lowest bytes
+            patches.append((self.luma[top:bottom, left:right], self._words[top:bottom, left:right].astype(np.uint8)))
             left, top, right, bottom = left // 2, top // 2, right // 2, bottom // 2
             self._halving.rectangle(left, top, right - left, bottom - top)
             self._halving.fill()
-            half = self._half.view("<u4")[top:bottom, left:right, 0]
-            luma = half.astype(np.uint8)
+            words = self._half.view("<u4")[top:bottom, left:right, 0]
+            luma = words.astype(np.int16)
+            luma &= 255
             for plane, (channel, gain) in zip(self._chroma, _GAINS.items(), strict=True):
-                difference = np.subtract((half >> 8 * channel).astype(np.uint8), luma, dtype=np.int16)
-                difference *= gain
-                difference += 128
-                difference >>= 8
-                np.add(difference, 128, out=plane[top:bottom, left:right], casting="unsafe")
+                value = (words >> 8 * channel).astype(np.int16)
+                value &= 255
+                value -= luma
+                value *= gain
+                value += np.int16(128 - 2**15)  # to round, and to add 128 to the upper byte
+                value >>= 8
+                patches.append((plane[top:bottom, left:right], value.astype(np.uint8)))
+        return patches
+
+    def show(self, patches: list[Patch]) -> None:
+        for place, values in patches:
+            place[:] = values

@@ -14,25 +14,34 @@ from seqbayes.video.h264 import COUNTER, Stream
 from seqbayes.video.quantiser import FINEST, coarsest_quantiser
 from seqbayes.visuals.visual import Cast, marks
 
-_BATCH = 30  # frames whose marks are worked out together: encoding one drives that code out of the processor's cache
+_BATCH = 12  # frames that take each step together, since one step drives the others out of the processor's cache
 _easel = cache(Easel)
 
 
 def encode(chunk: Chunk) -> list[bytes]:
     """One packet for each frame. The first is a key frame."""
-    easel, shots = _easel(chunk.quality.width, chunk.quality.height), list(_shots(chunk))
+    try:
+        return _encoded(chunk, _easel(chunk.quality.width, chunk.quality.height))
+    except BaseException:
+        _easel.cache_clear()  # it may have been left between two pictures
+        raise
+
+
+def _encoded(chunk: Chunk, easel: Easel) -> list[bytes]:
+    shots = list(_shots(chunk))
 
     def estimate(move: Move, frame: int) -> int:
         easel.paint(marks(move.cast(frame)))
         return coarsest_quantiser(easel.luma)
 
     busy = [(move, start, stop) for move, start, stop in chunk.spans if _changes(move, Bundle)]
-    samples = [(move, frame) for move, start, stop in busy for frame in {start, (start + stop) // 2, stop - 1}]
+    samples = [(move, frame) for move, start, stop in busy for frame in {(start + stop) // 2, stop - 1}]
     quantiser = min(estimate(*sample) for sample in [*samples, shots[0][:2]])
     stream = Stream(chunk.quality, f":zones={_zones(shots, quantiser)}")
     for batch in batched(shots, _BATCH, strict=False):
-        for shot, drawn in [(shot, marks(shot.move.cast(shot.frame))) for shot in batch]:
-            easel.paint(drawn)
+        drawn = [marks(shot.move.cast(shot.frame)) for shot in batch]
+        for shot, patches in zip(batch, [*map(easel.prepare, drawn)], strict=True):
+            easel.show(patches)
             stream.add(easel.frame, shot.encoded, shot.reused)
     return stream.packets
 

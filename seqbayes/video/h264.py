@@ -19,7 +19,7 @@ from seqbayes.video.quantiser import FINEST
 # frames, so `pbratio` makes room for the coarser ones although there are no B frames. The tags describe our pixels:
 # sRGB, with each chroma sample at the centre of its 2 × 2 block.
 _X264 = (
-    f"qp={FINEST}:ipratio=1:pbratio=4:keyint=infinite:scenecut=0:bframes=0:ref=1:weightp=0:threads=1:cabac=1:8x8dct=1:"
+    f"qp={FINEST}:ipratio=1:pbratio=4:keyint=infinite:scenecut=0:bframes=0:ref=1:weightp=0:threads=1:cabac=0:8x8dct=1:"
     "deblock=2,2:partitions=i8x8:colorprim=bt709:transfer=iec61966-2-1:colormatrix=bt709:fullrange=off:chromaloc=1"
 )
 COUNTER = 16

@@ -16,8 +16,10 @@ _DCT = np.kron(_COSINES, _COSINES)[1:].T.astype(np.float32)  # of an 8 × 8 bloc
 def coarsest_quantiser(luma: Pixels) -> int:
     """Estimated from a sample of blocks: small coefficients are lost whole, and large ones to within a step."""
     rows, columns = luma.shape[0] // 8, luma.shape[1] // 8
-    blocks = luma[: 8 * rows, : 8 * columns].reshape(rows, 8, columns, 8).swapaxes(1, 2).reshape(-1, 64)
-    energy = (blocks[::7].astype(np.float32) @ _DCT) ** 2
+    blocks = luma[: 8 * rows, : 8 * columns].reshape(rows, 8, columns, 8).swapaxes(1, 2)
+    energy = (
+        blocks[np.divmod(np.arange(0, rows * columns, 7), columns)].reshape(-1, 64).astype(np.float32) @ _DCT
+    ) ** 2
     for quantiser in range(COARSEST, FINEST, -1):
         step = 0.625 * 2 ** (quantiser / 6)
         if np.minimum(energy, (_DEAD_ZONE * step) ** 2).mean() <= 255**2 / 10 ** (_PSNR / 10):

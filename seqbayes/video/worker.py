@@ -1,5 +1,6 @@
 """A worker process: chunks in on standard input, packets or an error out on standard output."""
 
+import gc
 import os
 import pickle
 import traceback
@@ -24,6 +25,8 @@ def main() -> None:
     Thread(target=listen, daemon=True).start()
     from seqbayes.video.encode import encode  # slow to import, so after the listener has started
 
+    gc.freeze()
+    gc.set_threshold(50_000)  # a frame makes thousands of objects, and hardly a cycle
     while True:
         result: list[bytes] | Exception
         try:

@@ -44,9 +44,9 @@ class Ellipse(NamedTuple):
 
     def rim(self, panel: Panel, color: Color) -> Iterator[Mark]:
         """Set off from the glow and the samples."""
-        width = 4.0 * min(panel.box.height / 500, 1) ** 0.5
-        yield Mark(Stroke(self.outline, width + 4, panel.box), panel.look.panel, 0.6)
-        yield Mark(Stroke(self.outline, width, panel.box), color)
+        width, outline = 4.0 * min(panel.box.height / 500, 1) ** 0.5, self.outline
+        yield Mark(Stroke(outline, width + 4, panel.box), panel.look.panel, 0.6)
+        yield Mark(Stroke(outline, width, panel.box), color)
 
 
 @lru_cache(16)

@@ -24,6 +24,7 @@ class _Stencil:
     def __init__(self, cover: _Cover) -> None:
         self.cover = cover
         self.box = cover.box if isinstance(cover, Mask | Tile) else cover or Box(0, 0, 0, 0)
+        self.parts = (isinstance(cover, Mask) and cover.parts) or [self.box]
 
 
 _Coat = tuple[_Stencil, Color, float]
@@ -82,6 +83,8 @@ class Canvas:
         cover = rasterise(shape, self._scale, self._whole.placed(self._left, 0, 1))
         if isinstance(cover, Tile) and self._ink:
             cover = Tile(cover.box, self._ink.pixels(cover.pixels))
+        if isinstance(cover, Mask):
+            cover.parts = [part.placed(-self._left, 0, 1) for part in cover.parts]
         if isinstance(cover, Mask | Tile):
             cover.box = cover.box.placed(-self._left, 0, 1)
         return cover.placed(-self._left, 0, 1) if isinstance(cover, Box) else cover
@@ -91,7 +94,7 @@ class Canvas:
         if [coat for coat in coats if coat not in changed] != [coat for coat in self._coats if coat not in changed]:
             return [self._whole]  # the same marks in another order
         dirty: list[Box] = []
-        for left, top, right, bottom in {stencil.box for stencil, _, _ in changed}:
+        for left, top, right, bottom in {part for stencil, _, _ in changed for part in stencil.parts}:
             box = Box(left // 2 * 2, top // 2 * 2, right + right % 2, bottom + bottom % 2) & self._whole
             while touching := [other for other in dirty if other.meets(box)]:
                 for other in touching:

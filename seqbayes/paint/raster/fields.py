@@ -1,5 +1,6 @@
 """The two heavy shapes, drawn with numpy: a Gaussian glow and a bundle of curves."""
 
+import math
 from functools import lru_cache
 from itertools import pairwise
 
@@ -15,7 +16,7 @@ Floats = NDArray[np.float32]
 
 _REACH = 3.6  # standard deviations; beyond it a Gaussian is under half of one 8-bit step
 _BLOCK = 2**15  # values handled at once: few enough to stay in the processor's cache
-_STRIP = 64  # columns
+_STRIP, _PART = 64, 4  # columns, and strips that are repainted together
 
 
 def rasterise_glow(glow: Glow, scale: float, window: Box) -> Mask | None:
@@ -30,10 +31,11 @@ def rasterise_glow(glow: Glow, scale: float, window: Box) -> Mask | None:
     x, y = mask.centres(scale)
     x, y = x - glow.centre[0], y - glow.centre[1]
     # Rotated so that only its first row involves x: the second is one number for each row of pixels.
-    upper = np.linalg.qr(np.vstack([glow.normals, np.zeros(2)]) / np.sqrt(2))[1]
-    across = (upper[0, 0] * x).astype(np.float32)
-    down = (upper[0, 1] * y).astype(np.float32)[:, None]
-    peak = (np.log(255.0) - (upper[1, 1] * y) ** 2).astype(np.float32)[:, None]
+    (a, b), (c, d) = [*(glow.normals / 2**0.5).tolist(), (0, 0)][:2]
+    cos, sin = math.cos(angle := math.atan2(c, a)), math.sin(angle)
+    across = ((cos * a + sin * c) * x).astype(np.float32)
+    down = ((cos * b + sin * d) * y).astype(np.float32)[:, None]
+    peak = (np.log(255.0) - ((cos * d - sin * b) * y) ** 2).astype(np.float32)[:, None]
     rows = max(_BLOCK // x.size, 1)
     for start in range(0, y.size, rows):
         part = slice(start, start + rows)
@@ -80,6 +82,9 @@ def rasterise_bundle(bundle: Bundle, scale: float, window: Box) -> Mask | None:
     for left, top, bottom in zip(starts.tolist(), tops.tolist(), bottoms.tolist(), strict=True):
         row = top - int(mask.box.top)
         mask.alpha[row : row + bottom - top, left : left + _STRIP] = alpha[: bottom - top, left : left + _STRIP]
+    for first in range(0, starts.size, _PART):
+        edge, part = box.left + first * _STRIP, slice(first, first + _PART)
+        mask.parts.append(Box(edge, int(tops[part].min()), edge + _PART * _STRIP, int(bottoms[part].max())) & mask.box)
     return mask
 
 

@@ -17,6 +17,7 @@ class Mask:
     """How much of each output pixel in `box` a shape covers, from 0 to 255."""
 
     box: Box
+    parts: list[Box] = field(default_factory=list)  # if it covers nothing outside these
     alpha: Pixels = field(init=False)
     surface: cairo.ImageSurface = field(init=False)
 
