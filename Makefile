@@ -4,10 +4,13 @@ PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 # Modules and relative paths only, so that the folder's name may hold a space or an apostrophe.
 RUN = .venv/bin/python
 
-.PHONY: lecture narrated test bench bench-speech gallery
+.PHONY: lecture studio narrated test bench bench-speech gallery
 
 lecture: .venv/installed
 	$(RUN) -m seqbayes render
+
+studio: .venv/installed
+	$(RUN) -m seqbayes studio
 
 narrated: .venv/installed-voice
 	$(RUN) -m seqbayes render --narrate
@@ -28,8 +31,8 @@ bench-speech: .venv/installed-bench-speech
 	@sh system-packages.sh "$(PYTHON)" fonts-noto-cjk
 	$(RUN) benchmarks/speech.py
 
-gallery: .venv/installed
-	@sh system-packages.sh "$(PYTHON)" fonts-noto-cjk
+gallery: .venv/installed-dev
+	@sh system-packages.sh "$(PYTHON)" chromium fonts-noto-cjk
 	$(RUN) docs/gallery.py
 
 .venv/installed: pyproject.toml

@@ -1,8 +1,14 @@
 """Draws the manual's pictures into docs/gallery."""
 
 import shutil
+import subprocess
+import sys
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from PIL import Image
+from playwright.sync_api import sync_playwright
 
 from seqbayes import Lecture, render, still
 from seqbayes.export import gif
@@ -53,10 +59,35 @@ class Excerpt(Proof):
 """
 
 
+def photograph_the_studio() -> None:
+    def save(name: str) -> None:
+        page.wait_for_selector("#canvas[aria-busy=false]")
+        Image.open(BytesIO(page.screenshot())).save(GALLERY / f"{name}.webp", quality=88)
+
+    command = [sys.executable, "-m", "seqbayes", "studio", "prml", "--no-browser"]
+    with TemporaryDirectory() as folder, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1440, "height": 810})
+        with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as studio:
+            try:
+                page.goto(studio.stdout.readline())
+                page.click('[data-beat="update.posterior-2"]')
+                save("studio")
+                page.click("#to-live")
+                page.click("#clear")
+                box = page.locator("#surface").bounding_box()
+                for across, down in ((0.9, 0.35), (0.65, 0.6)):
+                    page.mouse.click(box["x"] + across * box["width"], box["y"] + down * box["height"])
+                save("live")
+            finally:
+                studio.terminate()
+
+
 def main() -> None:
     GALLERY.mkdir(exist_ok=True)
     for name, (preset, beat, changes) in PICTURES.items():
         still(Lecture.load(preset).vary(changes), beat, quality="m").save(GALLERY / f"{name}.webp", quality=88)
+    photograph_the_studio()
     gif.LIMIT = 1_900_000
     with TemporaryDirectory() as folder:
         Path(folder, "excerpt.py").write_text(EXCERPT, encoding="utf-8")

@@ -1,5 +1,6 @@
 """What every test may assume: one BLAS thread, and a cache that is not the user's."""
 
+import gc
 import os
 import shutil
 import socket
@@ -11,6 +12,7 @@ import pytest
 
 # Before NumPy loads, and for every process that a test starts.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
+gc.set_threshold(50_000)  # or much of the time goes on searching Manim and the caches for garbage
 
 
 def pytest_addoption(parser):

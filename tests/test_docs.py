@@ -13,7 +13,7 @@ from seqbayes.resources import SCENES, names
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path for path in (ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md")))}
-HURRIED = ["-q", "l", "--set", "pacing.speed=100"]
+HURRIED = ["-q", "l", "--set", "pacing.speed=100", "--set", "voice.speed=2"]
 
 
 def blocks(page, language):

@@ -266,7 +266,7 @@ def test_a_download_reports_its_progress_and_mends_a_damaged_copy(desk):
     assert f"downloading the voice {NAME}: 50% of 64 MB" in run(*COMMAND, *SHORT, env=hub).stderr
     (model,) = desk.glob("hub/*/snapshots/**/*.onnx")
     model.write_bytes(model.read_bytes()[:-1])
-    again = run(*COMMAND, *SHORT, env=hub)
+    again = run(*COMMAND, *SHORT, "-o", "elsewhere", env=hub)
     assert again.returncode == 0 and "100% of 64 MB" in again.stderr
 
 

@@ -1,6 +1,9 @@
 """Marks in a Typst document: shapes as an SVG, and over it the text, set again so that it can be searched."""
 
 from collections.abc import Iterable
+from contextlib import ExitStack
+from io import BytesIO
+from itertools import batched
 
 from seqbayes.paint.geometry import Box
 from seqbayes.paint.glyphs import EM, Letters, Source
@@ -8,6 +11,7 @@ from seqbayes.paint.mark import Mark
 from seqbayes.paint.typeset import block, compiled
 from seqbayes.paint.vector.svg import hex_of, svg
 
+_PAGES = 8  # that Typst sets at once; it holds about 2 MB for each
 _Place = tuple[Source, float, float, float, bool]  # a text, its origin and size, and whether it is upright
 
 
@@ -64,7 +68,21 @@ _PLACING = """#let origin = rgb(0, 0, 0, 0)
 
 def pdf(pages: Iterable[Iterable[Mark]], view: Box, width: float) -> bytes:
     """A page for each list of marks, so many points wide."""
-    figures = Figures()
-    body = "\n#pagebreak()\n".join(f"#place(top + left)[{figures.figure(marks, view, width)}]" for marks in pages)
-    page = f"#set page(width: {width:f}pt, height: {width * view.height / view.width:f}pt, margin: 0pt, fill: none)\n"
-    return figures.document(body, page)
+    head = f"#set page(width: {width:f}pt, height: {width * view.height / view.width:f}pt, margin: 0pt, fill: none)\n"
+    parts = []
+    for some in batched(pages, _PAGES, strict=False):
+        figures = Figures()
+        body = "\n#pagebreak()\n".join(f"#place(top + left)[{figures.figure(marks, view, width)}]" for marks in some)
+        parts.append(figures.document(body, head))
+    return parts[0] if len(parts) == 1 else _joined(parts)
+
+
+def _joined(parts: list[bytes]) -> bytes:
+    from pikepdf import Pdf  # slow to import, and a single figure needs none
+
+    with ExitStack() as files:
+        first, *others = (files.enter_context(Pdf.open(BytesIO(part))) for part in parts)
+        for other in others:
+            first.pages.extend(other.pages)
+        first.save(whole := BytesIO(), deterministic_id=True)
+    return whole.getvalue()
