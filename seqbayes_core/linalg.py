@@ -1,6 +1,7 @@
 """The triangular algebra that the square-root form rests on, and root finding."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -29,16 +30,19 @@ def triangularise(rows: Array) -> Array:
 
 
 def solve(root: Array, right: Array, *, transposed: bool = False) -> Array:
-    """R⁻¹·right, or R⁻ᵀ·right, for an upper-triangular R.
+    """R⁻¹·right, or R⁻ᵀ·right, for an upper-triangular R."""
+    with one_thread():
+        return np.asarray(solve_triangular(root, right, trans="T" if transposed else "N", check_finite=False))
 
-    BLAS is held to one thread meanwhile. It would wake them all even for a 2 × 2 system, which costs milliseconds on
-    a busy machine. The caller's own setting is put back.
-    """
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """For BLAS, which would wake them all even for a 2 × 2 system: that costs milliseconds on a busy machine."""
     threaded = [(library, count) for library in _BLAS if (count := library.num_threads or 1) > 1]
     for library, _ in threaded:
         library.set_num_threads(1)
     try:
-        return np.asarray(solve_triangular(root, right, trans="T" if transposed else "N", check_finite=False))
+        yield
     finally:
         for library, count in threaded:
             library.set_num_threads(count)

@@ -48,6 +48,7 @@ from seqbayes.visuals.text import CENTRE, Text, paragraph
 from seqbayes.visuals.visual import Cast
 from seqbayes.wording.phrase import Phrase
 from seqbayes.wording.words import Value
+from seqbayes_core.linalg import one_thread
 
 __all__ = ["LectureScene", "Playable", "SceneOptions"]
 
@@ -90,8 +91,9 @@ class LectureScene(Scene):
 
     def render(self, preview: bool = False) -> bool:
         try:
-            self._read_brief()  # here too, since a subclass's `setup` need not call ours
-            return super().render(preview)
+            with one_thread():
+                self._read_brief()  # here too, since a subclass's `setup` need not call ours
+                return super().render(preview)
         except LectureError as error:
             _refuse(error)
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from contextlib import ExitStack
 from io import BytesIO
-from itertools import batched
 
 from seqbayes.paint.geometry import Box
 from seqbayes.paint.glyphs import EM, Letters, Source
@@ -11,7 +10,7 @@ from seqbayes.paint.mark import Mark
 from seqbayes.paint.typeset import block, compiled
 from seqbayes.paint.vector.svg import hex_of, svg
 
-_PAGES = 8  # that Typst sets at once; it holds about 2 MB for each
+_AT_ONCE = 500_000  # bytes of SVG after which a part is set, since Typst holds many times as much
 _Place = tuple[Source, float, float, float, bool]  # a text, its origin and size, and whether it is upright
 
 
@@ -69,11 +68,13 @@ _PLACING = """#let origin = rgb(0, 0, 0, 0)
 def pdf(pages: Iterable[Iterable[Mark]], view: Box, width: float) -> bytes:
     """A page for each list of marks, so many points wide."""
     head = f"#set page(width: {width:f}pt, height: {width * view.height / view.width:f}pt, margin: 0pt, fill: none)\n"
-    parts = []
-    for some in batched(pages, _PAGES, strict=False):
-        figures = Figures()
-        body = "\n#pagebreak()\n".join(f"#place(top + left)[{figures.figure(marks, view, width)}]" for marks in some)
-        parts.append(figures.document(body, head))
+    parts, figures, body = [], Figures(), list[str]()
+    for marks in pages:
+        if sum(map(len, figures.files.values())) > _AT_ONCE:
+            parts.append(figures.document("\n#pagebreak()\n".join(body), head))
+            figures, body = Figures(), []
+        body.append(f"#place(top + left)[{figures.figure(marks, view, width)}]")
+    parts.append(figures.document("\n#pagebreak()\n".join(body), head))
     return parts[0] if len(parts) == 1 else _joined(parts)
 
 
