@@ -80,7 +80,8 @@ class Contest:
             )
             return factor, Contest(tuple(rivals))
 
-        return next((each for each in map(rescaled, _RESCALINGS) if each[1].overturns(self)), rescaled(_RESCALINGS[0]))
+        tried = list(map(rescaled, _RESCALINGS))
+        return next((each for each in tried if each[1].overturns(self)), tried[0])
 
     def overturns(self, other: Contest) -> bool:
         return self.leader != other.leader and "tied" not in (self.verdict, other.verdict)

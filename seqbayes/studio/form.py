@@ -1,5 +1,6 @@
 """The form: a field for each setting of the schema, what the fields hold, and what typing in one changes."""
 
+import pickle
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -110,10 +111,12 @@ def columns(stated: Layer, folder: Path) -> list[tuple[str, str]]:
     """What picks each column of the data file, and its name and first value. None if the file cannot be read."""
     if not states(stated, "data.file"):
         return []
-    reading = {key: value for key, value in stated.items() if key in ("data.file", *FILE_OPTIONS)}
+    reading = {
+        key: value for key, value in stated.items() if key in {"data.file", *FILE_OPTIONS} - {"data.x", "data.t"}
+    }
     data = DataSettings(**{key.removeprefix("data."): value for key, value in anchored(reading, folder).items()})
     with suppress(LectureError, OSError):
-        found = _columns(data.model_dump_json(exclude={"x", "t"}), Path(str(data.file)).stat().st_mtime_ns)
+        found = _columns(pickle.dumps(data), Path(str(data.file)).stat().st_mtime_ns)
         names = Counter(name for name, _ in found.values())
         return [
             (name if name and names[name] == 1 else str(number), f"{name or f'column {number}'}: {first[:12]}, …")
@@ -123,8 +126,8 @@ def columns(stated: Layer, folder: Path) -> list[tuple[str, str]]:
 
 
 @lru_cache(4)
-def _columns(settings: str, modified: int) -> dict[int, tuple[str, str]]:
-    return column_heads(DataSettings.model_validate_json(settings))
+def _columns(settings: bytes, modified: int) -> dict[int, tuple[str, str]]:
+    return column_heads(pickle.loads(settings))
 
 
 def typed_into(

@@ -14,9 +14,7 @@ from PIL.Image import Image
 
 from seqbayes.errors import LectureError, described
 from seqbayes.export.publish import FORMATS
-from seqbayes.lecture.data.columns import WHICH_COLUMNS
 from seqbayes.lecture.settings.draft import Draft
-from seqbayes.lecture.settings.entries import SceneEntry
 from seqbayes.lecture.settings.kinds import MAX_FILE_BYTES
 from seqbayes.story.beat import QUALITIES
 from seqbayes.studio import folder, form
@@ -26,13 +24,11 @@ from seqbayes.studio.keeping import kept
 from seqbayes.studio.live import Live
 from seqbayes.studio.previews import Previews
 from seqbayes.studio.rendering import Rendering
+from seqbayes.studio.status import Status
 from seqbayes.studio.tab import Tab
 from seqbayes.video.still import painted
 
 _IDLE = 0.12  # seconds without a message, after which the rest of the lecture is played
-_OLD = "This file is in format 1. Saving writes it in format 2, with the same numbers."
-_VARIANTS = "What this scene's variants state, in the file or by default, overrides these settings."
-_UNSPOKEN = "The voice replaces the captions. It is not heard here, and takes no time until a render has spoken it."
 
 
 class Studio:
@@ -46,11 +42,10 @@ class Studio:
         self._live: Live | None = None
         self._rendering: Rendering | None = None
         self._output = Path()
-        self._files = folder.data_files(editor.folder)
-        self._forms: dict[int | None, dict[str, object]] = {}
+        self._status = Status(editor, self._previews)
         self._heard = 0.0
         self._follow()
-        if not self._awaits_columns():
+        if not self._status.awaits_columns:
             _ = editor.lecture.problem, editor.lecture.scenes  # bad input is refused now, as by any command
 
     def post(self, task: Callable[[], None]) -> None:
@@ -82,9 +77,8 @@ class Studio:
 
     @property
     def results(self) -> dict[str, Path]:
-        return (
-            {name: self._output / name for name in self._rendering.report.get("files", ())} if self._rendering else {}
-        )
+        names = self._rendering.report.get("files", ()) if self._rendering else ()
+        return {name: self._output / name for name in names}
 
     def open(self, tab: Tab) -> None:
         self._tabs.append(tab)
@@ -103,7 +97,7 @@ class Studio:
             kept.set_result(folder.keep_upload(self._editor.folder, name, data))
         except (LectureError, OSError) as error:
             kept.set_exception(LectureError(str(error)))
-        self._files = folder.data_files(self._editor.folder)
+        self._status.look_again()
 
     def hear(self, tab: Tab, text: str) -> None:
         try:
@@ -116,7 +110,7 @@ class Studio:
         except Conflict as error:
             tab.say(conflict=str(error))
         except Exception as error:
-            tab.say(notice={"text": self._brief(described(error)), "bad": True})
+            tab.say(notice={"text": self._status.brief(described(error)), "bad": True})
 
     def _obey(self, tab: Tab, message: object) -> None:
         editor = self._editor
@@ -132,7 +126,7 @@ class Studio:
             case {"do": "redo"}:
                 editor.redo()
             case {"do": "look"}:
-                self._files, self._forms = folder.data_files(editor.folder), {}
+                self._status.look_again()
                 editor.look_again()
             case {"do": "load"}:
                 editor.load()
@@ -158,10 +152,10 @@ class Studio:
     def _set(self, tab: Tab, key: str, text: str | None, gesture: str) -> None:
         editor = self._editor
         try:
-            draft = form.typed_into(editor.draft, key, text, self._entry(tab), editor.entries, editor.folder)
+            draft = form.typed_into(editor.draft, key, text, tab.among(editor.entries), editor.entries, editor.folder)
             self._change(tab, draft, key, gesture)
         except LectureError as error:
-            tab.say(refused={"key": key, "text": form.for_a_field(self._brief(str(error)))})
+            tab.say(refused={"key": key, "text": form.for_a_field(self._status.brief(str(error)))})
         else:
             tab.say(accepted=key)
 
@@ -188,7 +182,7 @@ class Studio:
 
     def _follow(self) -> None:
         if self._previews.follow(self._editor.lecture):
-            self._forms = {}
+            self._status.forget()
             self._touch("prepare", "live")
 
     def _finish(self, unless: Callable[[], bool]) -> None:
@@ -212,9 +206,6 @@ class Studio:
             return max(self._heard + _IDLE - time.monotonic(), 0)
         return float("inf")
 
-    def _entry(self, tab: Tab) -> SceneEntry:
-        return tab.among(self._editor.entries)
-
     def _live_view(self) -> Live:
         if not (good := self._previews.good):
             raise LectureError("The live view needs a lecture without a fault.")
@@ -229,53 +220,10 @@ class Studio:
             live = self._live_view()
             return painted(live.cast(), tab.canvas(live.picture.layout.frame))
         except Exception as error:
-            tab.say(notice={"text": self._brief(described(error)), "bad": True})
+            tab.say(notice={"text": self._status.brief(described(error)), "bad": True})
             return None
 
     def _state(self, tab: Tab) -> dict[str, object]:
-        problem, proven = self._previews.problem(tab), self._previews.proven
-        editor, good, fault = self._editor, self._previews.good, self._previews.latest.fault
-        remarks = [*(problem.messages if problem else ()), *(proven.film.messages if proven and proven.film else ())]
-        remarks += [_OLD] * editor.is_old + [_VARIANTS] * bool(problem and problem.variants)
-        remarks += [_UNSPOKEN] * bool(problem and problem.settings.narrate)
-        state: dict[str, object] = {
-            "heard": tab.heard,
-            "final": tab.final_picture,
-            "file": editor.state,
-            "colors": good and good.lecture.problem.colors,
-            "aspect": good and good.frame.width / good.frame.height,
-            "outline": proven.outline if proven else [],
-            "outdated": self._previews.unfinished,
-            "form": self._form(tab),
-            "fault": fault and self._fault(fault, tab),
-            "remarks": [*dict.fromkeys(map(self._brief, remarks))],
-            "render": self._rendering and self._rendering.report | {"folder": f"out/{self._output.name}"},
-        }
+        render = self._rendering and self._rendering.report | {"folder": f"out/{self._output.name}"}
+        state = {"heard": tab.heard, "final": tab.final_picture, "render": render} | self._status.of(tab)
         return state | ({"live": self._live.state} if self._live and tab.view == "live" else {})
-
-    def _form(self, tab: Tab) -> dict[str, object]:
-        editor, entry = self._editor, self._entry(tab)
-        if entry.number not in self._forms:
-            self._forms[entry.number] = {
-                "values": form.values(editor.draft, entry.number),
-                "in_use": form.in_use(problem) if (problem := self._previews.problem(tab)) else {},
-                "columns": form.columns(editor.draft.in_force(entry.number), editor.folder),
-            }
-        return self._forms[entry.number] | {"files": self._files}
-
-    def _fault(self, fault: str, tab: Tab) -> dict[str, object]:
-        stated = self._editor.draft.in_force(self._entry(tab).number)
-        if self._awaits_columns():
-            return {
-                "key": "data.t" if "data.x" in stated else "data.x",
-                "text": "Choose the columns for x and t.",
-                "mild": True,
-            }
-        text = self._brief(fault)
-        return {"key": form.blamed(text, self._editor.now.key, stated), "text": text}
-
-    def _awaits_columns(self) -> bool:
-        return WHICH_COLUMNS in (self._previews.latest.fault or "")
-
-    def _brief(self, message: str) -> str:
-        return message.replace(f"{self._editor.folder / '_'}"[:-1], "")
