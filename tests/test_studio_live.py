@@ -171,6 +171,32 @@ def test_kept_points_give_the_film_the_posterior_that_was_on_show(changes, state
     assert editor.draft.top.keys() & {"data.x_range", "model.standardize"} == stated
 
 
+@pytest.mark.parametrize(
+    "model",
+    [
+        {},
+        {"basis": "gaussian", "size": 6},
+        {"basis": "fourier"},
+        {"prior_sd": [2, 1], "prior_units": "scaled"},
+        {"prior_sd": 9},
+    ],
+)
+def test_other_points_on_a_scaled_model_keep_the_prediction_that_was_on_show(model, wait, desk):
+    Path("a.csv").write_text("x,t\n4,2\n9,10\n14,36\n19,46\n24,120\n")
+    editor = Editor("prml", {"data.file": "a.csv", "model": model}, [], trust=False)
+    (live := Live(editor.lecture)).start_again(empty=True)
+    for x, t in ((8, 31), (11, 54), (14, 40)):
+        click(live, x, t)
+    editor.change(kept(editor, live.experiment.problem, live.settings))
+    now, then, x = editor.lecture.problem, live.experiment, np.linspace(0, 30, 7)
+    assert now.n == 3 and now.model.variance(now.history[3], x) == pytest.approx(
+        then.problem.model.variance(then.after, x), 1e-4
+    )
+    assert now.model.curve(now.history[3].mean, x) == pytest.approx(
+        then.problem.model.curve(then.after.mean, x), abs=0.01
+    )
+
+
 def test_points_kept_from_a_file_keep_its_axes_and_its_scaling(wait, desk):
     Path("a.csv").write_text("load (g),length\n50,11.9\n200,17.4\n100,14.2\n250,19.9\n")
     editor = Editor("prml", {"data.file": "a.csv"}, [], trust=False)

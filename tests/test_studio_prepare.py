@@ -120,7 +120,7 @@ def test_words_go_to_the_beat_that_was_on_show_and_refused_ones_wait_there(hers,
     beat = page.locator("#beat-id").inner_text()
     page.keyboard.type("typed slowly", delay=100)
     page.keyboard.press("Control+s")
-    expect(page.locator("#notice")).to_have_text("Saved lecture.toml, without what was refused")
+    expect(page.locator("#notice")).to_have_text("Saved lecture.toml, without your captions.update.prior")
     assert tomllib.loads(hers.read_text())["beats"] == {beat: {"notes": "typed slowly"}}
 
 

@@ -247,6 +247,12 @@ def test_what_was_in_the_units_of_made_up_data_does_not_reach_a_file_or_come_bac
     for key, text in (("model.noise_sd", "0.3"), ("model.prior_mean", "[1, 1]"), ("data.file", "a.csv")):
         typed(editor, key, text)
     assert np.array_equal(editor.lecture.problem.history[-1].rows, fresh.with_data("a.csv").problem.history[-1].rows)
+    Path("b.csv").write_text("x,t,u\n1,3,1\n2,7,5\n3,8,4\n4,15,9\n")
+    typed(editor, "data.t", "t")
+    for key, text in (("data.t", "x"), ("data.file", "b.csv")):
+        typed(editor, "model.noise_sd", "30")
+        typed(editor, key, text)
+        assert editor.lecture.problem.noise_estimated
     for key, text in (("view.t_unit", "kg"), ("model.noise_sd", "30"), ("data.x", "x"), ("data.file", None)):
         typed(editor, key, text)
     assert [problem.settings for _, problem in editor.lecture.scenes] == [

@@ -20,7 +20,7 @@ export class Field {
     this.look = look = { tick: spec.kind === "switch" && spec.default !== "", ...look };
     this.key = spec.key;
     const id = `field-${(count += 1)}`;
-    const name = look.name ?? spec.key.replace(/^\w+\./, "").replaceAll("_", " ");
+    const name = look.name ?? spec.key.replace(/^\w+\./, "").replaceAll("_", " ").replace(/^[a-z]{2}/, (two) => two[0].toUpperCase() + two[1]);
     this.input = Object.assign(this.#control(), { id, name: spec.key, title: `${spec.about} (${spec.key})` });
     this.error = make("p", { className: "error", id: `${id}-error`, role: "alert" });
     this.input.setAttribute("aria-describedby", this.error.id);
@@ -120,8 +120,8 @@ export class Field {
     return this.#sent.has(key);
   }
 
-  get hasRefusals() {
-    return this.#refusals.size > 0;
+  get refusedKeys() {
+    return [...this.#refusals.keys()];
   }
 
   refuse(text, key = this.key) {

@@ -1,6 +1,6 @@
 // Saving, undoing, and asking what to do about a file that has changed on disk.
 
-import { finishTyping, forgetTyping, hasRefusals } from "./form.js";
+import { finishTyping, forgetTyping, refusedKeys } from "./form.js";
 import { byId, on, send, state } from "./link.js";
 import { tell } from "./screen.js";
 
@@ -37,7 +37,8 @@ on("notice", ({ text }) => dialog.open && (byId("conflict-error").textContent = 
 
 on("saved", (name) => {
   dialog.close();
-  tell(`Saved ${name}${hasRefusals() ? ", without what was refused" : ""}`, hasRefusals());
+  const refused = refusedKeys().join(", ");
+  tell(`Saved ${name}${refused && `, without your ${refused}`}`, Boolean(refused));
 });
 
 byId("save").onclick = () => save();

@@ -43,7 +43,7 @@ const fields = [];
 const fieldOf = (key) => fields.find((field) => field.key === key);
 const senderOf = (key) => fields.find((field) => field.hasSent(key));
 
-export const hasRefusals = () => fields.some((field) => field.hasRefusals);
+export const refusedKeys = () => fields.flatMap((field) => field.refusedKeys);
 export const finishTyping = () => fields.forEach((field) => field.finish());
 export const forgetTyping = () => fields.forEach((field) => field.forget());
 
@@ -130,4 +130,5 @@ on("refused", ({ key, text }) => {
   if (!fieldOf(key)) tell(`${text} Your text waits in that beat’s field.`, true);
 });
 on("accepted", (key) => senderOf(key)?.refuse("", key));
+addEventListener("beforeunload", (event) => refusedKeys().length && event.preventDefault()); // only this page has them
 on("remarks", (remarks) => byId("remarks").replaceChildren(...remarks.map((text) => make("details", {}, make("summary", {}, text)))));

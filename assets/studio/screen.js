@@ -50,11 +50,15 @@ on("aspect", (aspect) => aspect && byId("screen").style.setProperty("--aspect", 
 on("colors", (colors) => {
   if (!colors) return;
   const { style } = document.documentElement;
-  for (const [name, color] of Object.entries(colors)) style.setProperty(`--${name}`, color);
-  const brightness = (color) => color.match(/\w\w/g).reduce((sum, part) => sum + parseInt(part, 16), 0);
-  style.colorScheme = brightness(colors.background) < brightness(colors.text) ? "dark" : "light";
+  const brightness = (color) => color.match(/\w\w/g).reduce((sum, part, k) => sum + [0.2, 0.7, 0.1][k] * parseInt(part, 16), 0);
+  const apart = (ink) => ["background", "panel"].every((ground) => Math.abs(brightness(colors[ink]) - brightness(colors[ground])) > 70);
+  // Colours in which the controls could not be read are only for the picture.
+  const legible = ["text", "muted", "posterior", "truth"].every(apart);
+  for (const [name, color] of Object.entries(colors)) style.setProperty(`--${name}`, legible ? color : "");
+  style.colorScheme = legible && brightness(colors.background) > brightness(colors.text) ? "light" : "dark";
 });
 
+on("accepted", () => byId("notice").className && tell(""));
 on("notice", ({ text, bad }) => byId("conflict").open || tell(text, bad));
 
 on("stopped", () => {

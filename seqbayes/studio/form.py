@@ -142,6 +142,8 @@ def typed_into(
     if key == "data.file":
         to_another_file = text is not None and states(draft.in_force(scene.number), key)
         changes |= dict.fromkeys(("data.points", *FILE_OPTIONS, *(() if to_another_file else _IN_THE_DATAS_UNITS)))
+    if key in ("data.file", "data.t") and draft.in_force(scene.number).get(key) not in (None, changes[key]):
+        changes |= dict.fromkeys(("model.noise_sd", "model.beta", "data.noise_sd"))  # that was another quantity's
     if key.startswith(_BY_BEAT) and text is not None and _has_twin(scene, all) and scene.number:
         return draft.in_scene(changes, scene.number)  # at the top level it would be the other scene's as well
     return draft.changed(changes, scene.number)
@@ -156,7 +158,7 @@ def side_effects(before: Draft, after: Draft, key: str) -> str:
     pairs = list(zip((before.top, *before.scenes), (after.top, *after.scenes), strict=True))
     gone = [other for old, new in pairs for other in old if other not in new and other != key]
     left = [other for old, new in pairs if old != new for other in new if other in _IN_THE_DATAS_UNITS]
-    said = [f"No longer stated: {listing(dict.fromkeys(gone))}. Undo brings that back."] * bool(gone)
+    said = [f"Back to the default: {listing(dict.fromkeys(gone))}. Undo, under Prepare, restores it."] * bool(gone)
     return " ".join(said + [f"Kept from the file before: {listing(left)}."] * bool(left and key == "data.file"))
 
 

@@ -1,6 +1,7 @@
 """The live view's observations, as the lecture's own."""
 
 from contextlib import suppress
+from dataclasses import astuple, replace
 from functools import partial
 
 import numpy as np
@@ -12,19 +13,23 @@ from seqbayes.lecture.settings.draft import Draft
 from seqbayes.lecture.settings.keys import SPREADS, Layer, checked
 from seqbayes.lecture.settings.layers import without
 from seqbayes.studio.editor import Editor
+from seqbayes.studio.experiment import tuning
 from seqbayes.wording.phrase import significant
+from seqbayes_core import Scale
+
+_ROUNDED = (*SPREADS, "model.prior_mean", "model.noise_sd")
 
 
-def kept(editor: Editor, problem: Problem, tuning: Layer) -> Draft:
+def kept(editor: Editor, problem: Problem, tuned: Layer) -> Draft:
     """With the model that the live view has, which is stated only as far as the points would not get it anyway."""
     model = problem.model
     points = {"data.points": np.column_stack([problem.x, problem.t]).tolist(), "data.n": None, "data.order": None}
     span = model.x_scale.to_user(model.basis.span).tolist()
-    stated = tuning | {
+    stated = tuned | {
         "model.standardize": problem.standardized,
         "data.x_range": [float(f"{end:.15g}") for end in span],
     }
-    base = editor.draft.changed(points | _axis_names(problem), None)
+    base = replace(editor.draft, of_preset=False).changed(points | _axis_names(problem), None)  # with its prior
 
     def problem_with(settings: Layer) -> Problem | None:
         with suppress(LectureError):
@@ -32,12 +37,24 @@ def kept(editor: Editor, problem: Problem, tuning: Layer) -> Draft:
         return None
 
     wanted = editor.lecture_of(base.changed(stated, None)).problem
+    if not np.allclose(astuple(model.t_scale), astuple(wanted.model.t_scale), rtol=1e-9, atol=0):
+        stated |= _same_prior(problem, wanted.model.t_scale)
+        wanted = editor.lecture_of(base.changed(stated, None)).problem
     for key in reversed(list(stated)):
         if (found := problem_with(without(stated, [key]))) and _alike(found, wanted):
             stated = without(stated, [key])
     rounded = np.vectorize(partial(significant, digits=6))
-    constants = {key: rounded(value).tolist() for key, value in stated.items() if key in (*SPREADS, "model.noise_sd")}
+    constants = {key: rounded(value).tolist() for key, value in stated.items() if key in _ROUNDED}
     return base.changed(stated | constants, None)
+
+
+def _same_prior(problem: Problem, new: Scale) -> Layer:
+    """Other points scale t in another way, so the same belief about the curve is other numbers."""
+    old = problem.model.t_scale
+    mean = problem.prior.mean * old.unit / new.unit
+    mean[0] += (old.centre - new.centre) / new.unit
+    spread = tuning(problem, (problem.alpha or 1) * (new.unit / old.unit) ** 2, problem.model.noise_variance**0.5)
+    return spread | {"model.prior_mean": mean.tolist(), "model.prior_units": "scaled"}
 
 
 def _alike(one: Problem, other: Problem) -> bool:
