@@ -41,7 +41,7 @@ class LectureCamera(MovingCamera):
         fits = abs(width / height * frame.height / frame.width - 1) < 0.005  # as 854 × 480 does
         self._canvas = Canvas(width, height, None if fits else min(width / frame.width, height / frame.height))
         self._screen = UNMOVED if fits else self._through_frame()
-        self.pixel_array = self._canvas.pixels
+        self.pixel_array = np.broadcast_to(np.uint8(0), (height, width, 4))  # until a frame is captured
 
     @property
     def whole(self) -> Box:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
+from functools import cached_property
 
 import cairo
 import numpy as np
@@ -39,14 +40,21 @@ class Canvas:
 
     def __init__(self, width: int, height: int, scale: float | None = None, ink: Ink | None = None) -> None:
         self._ink = ink
-        self.pixels: Pixels = np.zeros((height, width, 4), np.uint8)
         self._scale = scale or max(width / FRAME.width, height / FRAME.height)
         self._left = 0 if scale else round((self._scale * FRAME.width - width) / 2)  # pixels out of view
         self._whole = Box(0, 0, width, height)
-        self._pen = pen_for(self.pixels)
         self._coats: list[_Coat] = []
         self._stencils: _Stencils = {}
         self._borrowed: _Stencils = {}
+
+    @cached_property
+    def pixels(self) -> Pixels:
+        """Made when first needed: the camera of a scene that is only recorded never paints."""
+        return np.zeros((int(self._whole.height), int(self._whole.width), 4), np.uint8)
+
+    @cached_property
+    def _pen(self) -> cairo.Context[cairo.ImageSurface]:
+        return pen_for(self.pixels)
 
     @property
     def view(self) -> Box:
