@@ -111,9 +111,6 @@ def test_beats_with_the_same_keys_have_the_same_frames(desk, every_scene, key):
         Path("data.csv").write_text("name,1,2,4\na,1,3,4\nb,2,2,5\n")
         base = base.with_data("data.csv").vary({key: "a"})
     changed = base.vary({key: OTHER.get(key, fields()[key].examples[0])})
-    if base is every_scene and not os.environ.get("SEQBAYES_THOROUGH"):  # the settings take the scenes in turn
-        others = [name for name in names(SCENES, ".py") if name != "update"]
-        changed = changed.only("update", *others[list(fields()).index(key) % 4 :: 4])
     assert changed.problem.settings.model_dump() != base.problem.settings.model_dump(), "add a value to OTHER"
     before, after = keyed(base), keyed(changed)
     assert [after[keys].id for keys in before.keys() & after.keys() if looks(before[keys]) != looks(after[keys])] == []

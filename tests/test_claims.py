@@ -361,7 +361,7 @@ def checked(lecture):
     ]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SEQBAYES_CLAIMS", "40"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEQBAYES_CLAIMS", "80"))))
 def test_random_lectures(seed):
     found = checked(random_lecture(seed).only("question", "update", "predictive", "proof", "overview", "compare"))
     assert found and not [claim for claim in found if not claim[2]]

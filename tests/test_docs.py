@@ -14,7 +14,6 @@ from seqbayes.resources import SCENES, names
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path for path in (ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md")))}
 HURRIED = ["-q", "l", "--set", "pacing.speed=100", "--set", "voice.speed=2"]
-ABRIDGED = ["--set", "pacing.slow=0", "--set", "pacing.brisk=1", "--set", "view.proof=picture"]
 
 
 def blocks(page, language):
@@ -44,7 +43,7 @@ def test_commands(command, reader, cli, studio):
             link.send("view", view="prepare", height=480)
             assert link.until("picture")["data"]
         return
-    printed = cli(*arguments, *({"render": HURRIED + ABRIDGED, "still": HURRIED}.get(arguments[0], [])))
+    printed = cli(*arguments, *(HURRIED if arguments[0] in ("render", "still") else []))
     assert printed.strip()
     if arguments[0] in ("render", "still", "init"):
         assert all(Path(line).exists() for line in printed.splitlines())

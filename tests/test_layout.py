@@ -87,7 +87,7 @@ def weight_faults(beat, view, final):
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-@pytest.mark.parametrize("seed", sorted({107, *range(int(os.environ.get("SEQBAYES_LAYOUTS", "8")))}))
+@pytest.mark.parametrize("seed", sorted({107, *range(int(os.environ.get("SEQBAYES_LAYOUTS", "16")))}))
 def test_random_lectures(seed, tmp_path):
     try:
         found = list(faults(random_lecture(seed, long_winded(tmp_path / "de.toml"), skips=True)))

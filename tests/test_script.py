@@ -1,6 +1,5 @@
 """The words for the ear, and their timing against the picture. No engine is needed for these."""
 
-import os
 import re
 from itertools import groupby
 
@@ -86,7 +85,7 @@ def test_a_lecturers_own_signs_are_words_too_and_never_instructions(typed, given
     assert Aloud(wording("en")).for_voice(typed) == given
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SEQBAYES_LAYOUTS", "8"))))
+@pytest.mark.parametrize("seed", range(16))
 def test_no_raw_symbol_reaches_the_engine_and_no_sentence_crosses_a_beats_end(seed):
     lecture = random_lecture(seed).vary({"narrate": True, "pacing.speed": (1, 0.5, 100)[seed % 3]})
     film = write_film(lecture, Quality(96, 54, 4), speaker=(speaker := Metronome()))

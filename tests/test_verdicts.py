@@ -359,7 +359,7 @@ def checked(lecture):
     ]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SEQBAYES_CLAIMS", "30"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SEQBAYES_CLAIMS", "60"))))
 def test_random_lectures(seed):
     weight = (4, 4, 0.7, 30, 5000)[seed % 5]
     lecture = random_lecture(seed).vary(
